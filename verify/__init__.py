@@ -1,0 +1,1 @@
+"""Checks for the inequalities of theory papers, with certificates that replay."""

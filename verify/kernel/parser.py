@@ -1,0 +1,292 @@
+"""Reads text as terms and statements: resolves names, checks sorts and expands definitions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+from .errors import InputError, TooLarge
+from .functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
+from .statements import Domain, Statement
+from .syntax import Grammar, Node, error_at
+from .terms import (
+    BOOL, INT, NEG_OO, OO, PI, REAL, RELATIONS, E, Term, call, conjuncts, fresh, is_infinite, make, negation, num,
+    substitute, var,
+)  # fmt: skip
+
+
+class Definition(NamedTuple):
+    parameters: tuple[Term, ...]
+    body: Term
+
+
+Scope = Mapping[str, Term | Definition]
+_CONSTANTS = {"pi": PI, "e": E, "oo": OO}
+_BOUND_SORT = {"sum": INT, "prod": INT, "integral": REAL}
+_OTHER_CALLS = ("diff", "piecewise", "integer", "defined", "holds")
+
+
+def parse(text: str, scope: Scope | None = None) -> Statement:
+    """A whole statement. `scope` holds names that are already known, such as a paper's definitions."""
+    return Statement.of(_Reader(text).whole(scope or {}, BOOL))
+
+
+def parse_expression(text: str, scope: Scope | None = None) -> Statement:
+    """`EXPR for ... if ... where ...`, read as the statement `defined(EXPR) for ...`."""
+    return Statement.of(_Reader(text).whole(scope or {}, REAL))
+
+
+def parse_term(text: str, scope: Scope | None = None, *, calls_are_built_in: bool = False) -> Term:
+    """A term, a formula or an infinite end over the names in `scope`.
+
+    In a certificate `gamma(gamma)` and `pi()` are needed where a variable hides a built-in: `calls_are_built_in`.
+    """
+    return _Reader(text, calls_are_built_in).whole(scope or {}, None)
+
+
+def scope_of(terms: Iterable[Term]) -> dict[str, Term | Definition]:
+    """The scope in which these variables and opaque applications have their names."""
+    return {t.value: t if t.op == "var" else _opaque(t.value, len(t.args)) for t in terms}
+
+
+def instance(parameters: str, text: str, *args: Term) -> Term:
+    """The formula `text` with `args` put for its space-separated parameters."""
+    definition = _template(parameters, text)
+    return substitute(definition.body, dict(zip(definition.parameters, args, strict=True)))
+
+
+@lru_cache(maxsize=1024)
+def _template(parameters: str, text: str) -> Definition:
+    variables = tuple(map(var, parameters.split()))
+    return Definition(variables, parse_term(text, scope_of(variables)))
+
+
+def _opaque(name: str, arity: int) -> Definition:
+    parameters = tuple(var(f"x{i}") for i in range(arity))
+    return Definition(parameters, make("opaque", *parameters, value=name))
+
+
+class _Reader:
+    def __init__(self, text: str, calls_are_built_in: bool = False) -> None:
+        self.text, self.calls_are_built_in = text, calls_are_built_in
+
+    def fail(self, node: Node, message: str, hint: str = "") -> InputError:
+        return error_at(self.text, node.at, message, hint)
+
+    def whole(self, outer: Scope, sort: str | None) -> Term:
+        node, definitions = Grammar(self.text).whole()
+        try:
+            if sort is None and node.kind != "statement" and not definitions:
+                return self.read(node, outer)
+            if node.kind != "statement":
+                node = Node("statement", node.at, (node,), 0)
+            return self.statement(node, outer, definitions, is_expression=sort == REAL)
+        except TooLarge as error:
+            raise InputError(str(error)) from None
+        except RecursionError:
+            raise InputError("this statement has too many operations in a row") from None
+
+    def statement(self, node: Node, outer: Scope, definitions: tuple[Node, ...] = (), is_expression: bool = False) -> Term:
+        domain_nodes, hypothesis_nodes = node.parts[1 : 1 + node.value], node.parts[1 + node.value :]
+        variables: dict[str, Term] = {}
+        for domain in domain_nodes:
+            for name in domain.parts[2:]:
+                if name.value in variables or name.value == "oo":
+                    raise self.fail(name, f"{name.value} cannot be given a domain here: the name is taken")
+                variables[name.value] = var(name.value, INT if domain.value == ".." else REAL)
+        self.check_no_capture(node, variables, outer)
+        scope = {**outer, **variables}
+        for definition in definitions:
+            if definition.value in variables:
+                raise self.fail(definition, f"{definition.value} has both a domain and a definition")
+        self.define(definitions, scope)
+        domains, later = [], set(variables.values())
+        for domain in domain_nodes:
+            lo, hi = self.ends(domain, scope)
+            for early in sorted(t.value for t in (lo.free | hi.free) & later):
+                raise self.fail(domain, f"this domain uses {early}, which is not listed before it", f"list {early} first")
+            brackets = "[]" if domain.value == ".." else domain.value
+            brackets = ("(" if lo is NEG_OO else brackets[0]) + (")" if hi is OO else brackets[1])
+            for name in domain.parts[2:]:
+                domains.append(Domain(variables[name.value], lo, hi, brackets))
+                later.remove(variables[name.value])
+        hypotheses = [part for h in hypothesis_nodes for part in conjuncts(self.formula(h, scope))]
+        if is_expression:
+            claim = make("defined", self.number(node.parts[0], scope))
+        else:
+            claim = self.formula(node.parts[0], scope)
+        return Statement(tuple(domains), tuple(hypotheses), claim).formula
+
+    def check_no_capture(self, node: Node, variables: Mapping[str, Term], scope: Scope) -> None:
+        """A definition that uses an outer variable must not be expanded under a binder of the same name."""
+        for name in sorted(_names_in(node) - set(variables)) if scope else ():
+            if isinstance(meaning := scope.get(name), Definition):
+                for used in sorted(t.value for t in meaning.body.free - set(meaning.parameters)):
+                    if used in variables:
+                        raise self.fail(node, f"{used} is bound here, and {name} uses the outer {used}", "rename one")
+
+    def define(self, definitions: tuple[Node, ...], scope: dict[str, Term | Definition]) -> None:
+        """Adds the definitions to the scope, each after those that it uses."""
+        pending: dict[str, Node] = {}
+        for node in definitions:
+            if pending.setdefault(node.value, node) is not node:
+                raise self.fail(node, f"{node.value} is defined twice")
+        uses = {name: _names_in(node.parts[0]) - {p.value for p in node.parts[1:]} for name, node in pending.items()}
+        while pending:
+            ready = [name for name in pending if uses[name].isdisjoint(pending)]
+            if not ready:
+                raise self.fail(next(iter(pending.values())), f"circular definitions: {', '.join(pending)}")
+            for name in ready:
+                scope[name] = self.definition(pending.pop(name), scope)
+
+    def definition(self, node: Node, scope: Scope) -> Definition:
+        body, names = node.parts[0], [name.value for name in node.parts[1:]]
+        if len(set(names)) < len(names):
+            raise self.fail(node, f"{node.value} repeats a parameter")
+        if body.kind == "name" and body.value == "unknown" and "unknown" not in (*scope, *names):
+            return _opaque(node.value, len(names))
+        # No text can spell these names, so a parameter captures no variable of another definition.
+        parameters = {name: var(f"{node.value} {name}") for name in names}
+        return Definition(tuple(parameters.values()), self.number(body, {**scope, **parameters}))
+
+    def ends(self, node: Node, scope: Scope) -> tuple[Term, Term]:
+        lo, hi = (self.read(end, scope) for end in node.parts[:2])
+        if lo is OO or hi is NEG_OO or BOOL in (lo.sort, hi.sort):
+            raise self.fail(node, "a range runs from a number or -oo to a number or oo")
+        return lo, hi
+
+    def formula(self, node: Node, scope: Scope) -> Term:
+        term = self.read(node, scope)
+        if term.sort != BOOL:
+            raise self.fail(node, "expected a relation", "compare two sides with <=, <, >=, >, == or !=")
+        return term
+
+    def number(self, node: Node, scope: Scope) -> Term:
+        term = self.read(node, scope)
+        if term.sort == BOOL:
+            raise self.fail(node, "expected a number, found a relation")
+        if is_infinite(term):
+            raise self.fail(node, "oo is not a number", "it may stand only at the end of a range, a sum or an integral")
+        return term
+
+    def read(self, node: Node, scope: Scope) -> Term:
+        kind = node.kind
+        if kind == "number":
+            return num(node.value)
+        if kind == "name":
+            return self.name(node, scope)
+        if kind == "call":
+            return self.call(node, scope)
+        if kind == "group":
+            return self.read(node.parts[0], scope)
+        if kind == "statement":
+            return self.statement(node, scope)
+        if kind in ("and", "or"):
+            return make(kind, *[self.formula(part, scope) for part in node.parts])
+        if kind == "neg" and node.parts[0].kind == "name" and self.name(node.parts[0], scope) is OO:
+            return NEG_OO
+        assert kind in ("add", "sub", "mul", "div", "pow", "neg", "abs", "root", "factorial", *RELATIONS)
+        return make("sqrt" if kind == "root" else kind, *[self.number(part, scope) for part in node.parts])
+
+    def name(self, node: Node, scope: Scope) -> Term:
+        name = node.value
+        meaning = scope.get(name) or _CONSTANTS.get(SPELLINGS.get(name, name))
+        if isinstance(meaning, Term):
+            return meaning
+        if meaning is not None:
+            return self.expand(node, meaning, [])
+        hint = f"add `for {name} in [a, b]`, or `for {name} in a..b` for integers"
+        if SPELLINGS.get(name, name) in (*FUNCTIONS, *ABBREVIATIONS):
+            hint = f"write {name}(...) for the function, or {hint}"
+        elif len(name) > 1 and all(letter in scope for letter in name):
+            hint = f"write {'*'.join(name)} for the product, or {hint}"
+        raise self.fail(node, f"the variable {name} has no domain", hint)
+
+    def expand(self, node: Node, definition: Definition, args: list[Term]) -> Term:
+        self.check_arity(node, len(definition.parameters))
+        return substitute(definition.body, dict(zip(definition.parameters, args, strict=True)))
+
+    def check_arity(self, node: Node, arity: int) -> None:
+        if len(node.parts) != arity:
+            raise self.fail(node, f"{node.value} takes {arity} argument{'s' * (arity != 1)}, not {len(node.parts)}")
+
+    def call(self, node: Node, scope: Scope) -> Term:
+        meaning, name = scope.get(node.value), SPELLINGS.get(node.value, node.value)
+        if isinstance(meaning, Term) and not self.calls_are_built_in:
+            raise self.fail(node, f"{node.value} is a variable here, not a function", f"write {node.value}*(...)")
+        if isinstance(meaning, Definition):
+            return self.expand(node, meaning, [self.number(part, scope) for part in node.parts])
+        if name in _CONSTANTS:
+            if node.parts:
+                raise self.fail(node, f"{node.value} is a constant, not a function", f"write {node.value}*(...)")
+            return _CONSTANTS[name]
+        if name in _BOUND_SORT or name == "diff":
+            return self.binder(node, name, scope)
+        if name == "piecewise":
+            return self.piecewise(node, node.parts, scope)
+        if name in ("defined", "holds", "integer"):
+            self.check_arity(node, 1)
+            is_formula = name == "holds" or (name == "defined" and self.read(node.parts[0], scope).sort == BOOL)
+            return make(name, (self.formula if is_formula else self.number)(node.parts[0], scope))
+        if name not in FUNCTIONS and name not in ABBREVIATIONS:
+            raise self.unknown_function(node, scope)
+        args = [self.number(part, scope) for part in node.parts]
+        if name in ABBREVIATIONS:
+            return self.expand(node, _template(*ABBREVIATIONS[name]), args)
+        if name in ("min", "max") and len(args) > 2:
+            return reduce(lambda a, b: make(name, a, b), args)
+        self.check_arity(node, len(FUNCTIONS[name].parameters.split()))
+        return make(name, *args)
+
+    def unknown_function(self, node: Node, scope: Scope) -> InputError:
+        from difflib import get_close_matches
+
+        defined = [name for name, meaning in scope.items() if isinstance(meaning, Definition)]
+        known = [*FUNCTIONS, *ABBREVIATIONS, *SPELLINGS, *_BOUND_SORT, *_OTHER_CALLS, *defined]
+        near = get_close_matches(node.value.lower(), known, n=1)
+        hint = f"did you mean {near[0]}?" if near else f"define it with `where {node.value}(x) = ...`"
+        return self.fail(node, f"unknown function {node.value}", hint)
+
+    def binder(self, node: Node, name: str, scope: Scope) -> Term:
+        parts = node.parts
+        if len(parts) not in ((2, 3) if name == "diff" else (4,)) or parts[1].kind != "name" or parts[1].value == "oo":
+            usage = "diff(expr, x) or diff(expr, x, at)" if name == "diff" else f"{name}(expr, k, a, b)"
+            raise self.fail(node, f"wrong arguments for {name}", f"write {usage}")
+        bound = var(parts[1].value, _BOUND_SORT.get(name, REAL))
+        if name == "diff" and len(parts) == 2:
+            # The derivative in an outer variable, which definitions may use too.
+            outer = self.name(parts[1], scope)
+            if outer.op != "var":
+                raise self.fail(parts[1], f"{parts[1].value} is not a variable")
+            body = self.number(parts[0], scope)
+            bound = fresh(bound, body.free - {outer})
+            return make("diff", substitute(body, {outer: bound}), bound, outer)
+        self.check_no_capture(parts[0], {bound.value: bound}, scope)
+        body = self.number(parts[0], {**scope, bound.value: bound})
+        if name == "diff":
+            return make("diff", body, bound, self.number(parts[2], scope))
+        lo, hi = self.ends(node._replace(parts=parts[2:]), scope)
+        if name != "integral":
+            lo, hi = lo if lo is NEG_OO else call("ceil", lo), hi if hi is OO else call("floor", hi)
+        return make(name, body, bound, lo, hi)
+
+    def piecewise(self, node: Node, parts: tuple[Node, ...], scope: Scope) -> Term:
+        if len(parts) % 2 == 0 or len(node.parts) < 3:
+            raise self.fail(node, "wrong arguments for piecewise", "write piecewise(condition, value, ..., otherwise)")
+        if len(parts) == 1:
+            return self.number(parts[0], scope)
+        condition = self.formula(parts[0], scope)
+        if negation(condition) is None:
+            raise self.fail(parts[0], "a condition of piecewise is made of relations, `and` and `or`")
+        return make("piecewise", condition, self.number(parts[1], scope), self.piecewise(node, parts[2:], scope))
+
+
+def _names_in(node: Node) -> set[str]:
+    names, stack = set(), [node]
+    while stack:
+        top = stack.pop()
+        if top.kind in ("name", "call"):
+            names.add(top.value)
+        stack.extend(top.parts)
+    return names

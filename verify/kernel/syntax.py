@@ -1,0 +1,252 @@
+"""The grammar of the statement language: text to a tree of nodes. `parser` gives the names their meaning."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpz
+
+from .errors import InputError
+from .terms import RELATIONS
+
+MAX_LENGTH = 500_000
+MAX_NESTING = 300
+MAX_DECIMAL_EXPONENT = 100_000
+
+KEYWORDS = frozenset({"for", "in", "if", "and", "or", "where"})
+_SYMBOLS = {
+    "**": "^", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "·": "*",
+    "⋅": "*", "∗": "*", "÷": "/", "∈": "in", "…": "..", "...": "..",
+}  # fmt: skip
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_TOKEN = re.compile(
+    r"(?P<space>[\s\ufeff\u200b]+)"
+    r"|(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
+    rf"|(?P<raised>⁻?[{_RAISED}]+)"
+    rf"|(?P<name>[^\W\d{_RAISED}¼½¾][^\W{_RAISED}¼½¾]*'*|∞)"
+    r"|(?P<symbol>\*\*|\.\.\.?|[<>=!]=|.)",
+    re.DOTALL,
+)
+
+
+class Token(NamedTuple):
+    kind: str  # "number", "raised", "name", "end", or the symbol or keyword itself
+    text: str
+    at: int
+
+
+class Node(NamedTuple):
+    kind: str
+    at: int
+    parts: tuple[Node, ...] = ()
+    value: Any = None
+
+
+def error_at(text: str, at: int, message: str, hint: str = "") -> InputError:
+    return InputError(message, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at), hint)
+
+
+def tokens_of(text: str) -> list[Token]:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"a statement may have {MAX_LENGTH} characters, and this one has {len(text)}")
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        kind, word = str(match.lastgroup), match.group()
+        if kind == "symbol":
+            kind = _SYMBOLS.get(word, word)
+        elif kind == "name":
+            word = "oo" if word == "∞" else unicodedata.normalize("NFKC", word)
+            kind = word if word in KEYWORDS else kind
+        if kind != "space":
+            tokens.append(Token(kind, word, match.start()))
+    return [*tokens, Token("end", "", len(text))]
+
+
+class Grammar:
+    """Recursive descent, one method for each level of precedence."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.tokens, self.index = text, tokens_of(text), 0
+        self.token = self.tokens[0]
+        self.nesting = self.open_bars = 0
+
+    def fail(self, message: str, hint: str = "") -> InputError:
+        return error_at(self.text, self.token.at, message, hint)
+
+    def advance(self) -> Token:
+        token = self.token
+        self.index = min(self.index + 1, len(self.tokens) - 1)
+        self.token = self.tokens[self.index]
+        return token
+
+    def accept(self, *kinds: str) -> Token | None:
+        return self.advance() if self.token.kind in kinds else None
+
+    def expect(self, *kinds: str, wanted: str = "", hint: str = "") -> Token:
+        if self.token.kind not in kinds:
+            found = repr(self.token.text) if self.token.text else "the end"
+            raise self.fail(f"expected {wanted or ' or '.join(map(repr, kinds))}, found {found}", hint)
+        return self.advance()
+
+    def listed(self, item: Callable[[], Node], *separators: str) -> tuple[Node, ...]:
+        items = [item()]
+        while self.accept(*separators):
+            items.append(item())
+        return tuple(items)
+
+    def whole(self) -> tuple[Node, tuple[Node, ...]]:
+        """A statement and the definitions after its `where`."""
+        body = self.statement()
+        definitions = self.listed(self.definition, ",", "and") if self.accept("where") else ()
+        self.expect("end", wanted="the end", hint="the order is RELATION for ... if ... where ...")
+        return body, definitions
+
+    def definition(self) -> Node:
+        name = self.expect("name", wanted="a name to define", hint="write `where h(u) = ...`")
+        parameters: tuple[Node, ...] = ()
+        if self.accept("("):
+            parameters = self.listed(self.name, ",")
+            self.expect(")")
+        self.expect("=", hint="a definition reads `h(u) = ...`; a condition goes after `if`")
+        return Node("definition", name.at, (self.sum(), *parameters), name.text)
+
+    def name(self) -> Node:
+        token = self.expect("name", wanted="a name")
+        return Node("name", token.at, value=token.text)
+
+    def statement(self) -> Node:
+        claim = self.disjunction()
+        domains = self.listed(self.domain, ",", "and") if self.accept("for") else ()
+        hypotheses = self.listed(self.disjunction, ",") if self.accept("if") else ()
+        if not domains and not hypotheses:
+            return claim
+        return Node("statement", claim.at, (claim, *domains, *hypotheses), len(domains))
+
+    def domain(self) -> Node:
+        """Parts: the two ends, then the names. Value: the brackets, or ".." for integers."""
+        hint = "write a domain as `x in [0, 1]`, `x in (0, oo)` or `n in 1..oo`"
+        names = self.listed(self.name, ",")
+        at = self.expect("in", hint=hint).at
+        if self.token.text in ("R", "Z") and self.tokens[self.index + 1].kind in (",", "and", "if", "where", ")", "end"):
+            infinity = Node("name", at, value="oo")
+            brackets = "()" if self.advance().text == "R" else ".."
+            return Node("domain", at, (Node("neg", at, (infinity,)), infinity, *names), brackets)
+        if self.token.kind == "[" or (self.token.kind == "(" and self.bracket_holds_comma()):
+            left, lo = self.advance(), self.sum()
+            self.expect(",", hint=hint)
+            hi = self.sum()
+            return Node("domain", at, (lo, hi, *names), left.kind + self.expect(")", "]", hint=hint).kind)
+        lo = self.sum()
+        self.expect("..", hint=hint)
+        return Node("domain", at, (lo, self.sum(), *names), "..")
+
+    def bracket_holds_comma(self) -> bool:
+        """Tells the interval `(a, b]` from the range `(a + 1)..b`."""
+        depth = 0
+        for index in range(self.index, len(self.tokens)):
+            kind = self.tokens[index].kind
+            depth += (kind in ("(", "[")) - (kind in (")", "]"))
+            if depth == 0 or (depth == 1 and kind == ","):
+                break
+        return depth == 1
+
+    def disjunction(self) -> Node:
+        parts = self.listed(self.conjunction, "or")
+        return parts[0] if len(parts) == 1 else Node("or", parts[0].at, parts)
+
+    def conjunction(self) -> Node:
+        parts = self.listed(self.chain, "and")
+        return parts[0] if len(parts) == 1 else Node("and", parts[0].at, parts)
+
+    def chain(self) -> Node:
+        left, links = self.sum(), []
+        while token := self.accept(*RELATIONS, "="):
+            right = self.sum()
+            links.append(Node("==" if token.kind == "=" else token.kind, token.at, (left, right)))
+            left = right
+        return Node("and", links[0].at, tuple(links)) if len(links) > 1 else links[0] if links else left
+
+    def sum(self) -> Node:
+        node = self.product()
+        while token := self.accept("+", "-"):
+            node = Node("add" if token.kind == "+" else "sub", token.at, (node, self.product()))
+        return node
+
+    def product(self) -> Node:
+        node = last = self.signed()
+        divides = False
+        while True:
+            at = self.token.at
+            if token := self.accept("*", "/"):
+                divides = token.kind == "/"
+            elif self.token.kind in ("name", "(", "√") or (self.token.kind == "|" and not self.open_bars):
+                self.check_implicit_product(last, divides)
+            else:
+                return node
+            last = self.signed()
+            node = Node("div" if divides else "mul", at, (node, last))
+
+    def check_implicit_product(self, last: Node, divides: bool) -> None:
+        """`2x` is a product. After `/`, `^` or `√` it could be read in two ways."""
+        while last.kind == "neg":
+            last = last.parts[0]
+        word = self.token.text if self.token.kind == "name" else "(...)"
+        if divides:
+            raise self.fail("this product after '/' can be read in two ways", f"write a/(b*{word}) or (a/b)*{word}")
+        if last.kind == "pow" and last.value != "raised":
+            raise self.fail("this product after '^' can be read in two ways", f"write a^(b*{word}) or a^b*{word}")
+        if last.kind == "root":
+            raise self.fail("this product after '√' can be read in two ways", f"write sqrt(a*{word}) or sqrt(a)*{word}")
+
+    def signed(self) -> Node:
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise self.fail(f"brackets, signs and powers may nest {MAX_NESTING} deep")
+        if token := self.accept("-", "+", "√"):
+            node = self.signed()
+            if token.kind != "+":
+                node = Node("neg" if token.kind == "-" else "root", token.at, (node,))
+        else:
+            node = self.power()
+        self.nesting -= 1
+        return node
+
+    def power(self) -> Node:
+        node = self.atom()
+        if token := self.accept("!"):
+            if self.token.kind == "!":
+                raise self.fail("'!!' can be read in two ways", "write factorial(factorial(n)), or a prod(...)")
+            node = Node("factorial", token.at, (node,))
+        if token := self.accept("raised"):
+            digits = unicodedata.normalize("NFKC", token.text).replace("−", "-")
+            return Node("pow", token.at, (node, Node("number", token.at, value=fmpq(fmpz(digits)))), "raised")
+        if token := self.accept("^"):
+            return Node("pow", token.at, (node, self.signed()))
+        return node
+
+    def atom(self) -> Node:
+        if self.token.kind == "number":
+            value = self.number()
+            return Node("number", self.advance().at, value=value)
+        token = self.expect("name", "(", "[", "|", wanted="a number, a name or '('")
+        if token.kind == "name":
+            if not self.accept("("):
+                return Node("name", token.at, value=token.text)
+            arguments = () if self.token.kind == ")" else self.listed(self.disjunction, ",")
+            self.expect(")", hint=f"the bracket after {token.text} is still open")
+            return Node("call", token.at, arguments, token.text)
+        self.open_bars += token.kind == "|"
+        inner = self.sum() if token.kind == "|" else self.statement()
+        self.open_bars -= token.kind == "|"
+        self.expect({"(": ")", "[": "]", "|": "|"}[token.kind], hint=f"a {token.text!r} is still open")
+        return Node("abs" if token.kind == "|" else "group", token.at, (inner,))
+
+    def number(self) -> fmpq:
+        mantissa, _, exponent = self.token.text.lower().replace("−", "-").partition("e")
+        whole, _, decimals = mantissa.partition(".")
+        if len(exponent) > 9 or abs(shift := int(exponent or 0) - len(decimals)) > MAX_DECIMAL_EXPONENT:
+            raise self.fail(f"a decimal exponent may reach {MAX_DECIMAL_EXPONENT}", "write a larger one as 10^(...)")
+        return fmpq(fmpz(whole + decimals)) * fmpq(10) ** shift
