@@ -1,0 +1,78 @@
+"""Runs functions in processes that can be killed. FLINT ignores signals, can abort, and has one precision a process."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol, TypeVar
+
+from .local import LocalPool, Stopped
+
+__all__ = ["Stopped", "Workers"]
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class Pool(Protocol):
+    size: int
+
+    def submit(self, function: Callable[[Any], Any], task: Any, seconds: float) -> Future[Any]: ...
+
+    def outcome(self, future: Future[Any]) -> Any:
+        """The function's result, or `Stopped`."""
+
+    def close(self) -> None: ...
+
+
+class Workers:
+    """`jobs` local processes, or the workers of a Dask scheduler. Leaving the `with` block kills what still runs."""
+
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+        self._pool: Pool
+        if scheduler:
+            from .cluster import ClusterPool
+
+            self._pool = ClusterPool(scheduler)
+        else:
+            self._pool = LocalPool(jobs or _cores())
+
+    def __enter__(self) -> Workers:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def map(
+        self,
+        function: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        seconds: float | Callable[[Task], float],
+        while_waiting: Callable[[], None] = lambda: None,
+    ) -> Iterator[tuple[Task, Result | Stopped]]:
+        """Each task with its outcome, in the order in which they finish. Tasks are read only a few ahead.
+
+        The function should keep to `seconds` of CPU time by itself: its process is killed some time after.
+        """
+        waiting, running = iter(tasks), dict[Future[Any], Task]()
+        finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        while True:
+            for task in islice(waiting, 2 * self._pool.size - len(running)):
+                future = self._pool.submit(function, task, seconds(task) if callable(seconds) else seconds)
+                running[future] = task
+                future.add_done_callback(finished.put)
+            if not running:
+                return
+            try:
+                future = finished.get(timeout=0.2)
+            except Empty:
+                while_waiting()
+            else:
+                yield running.pop(future), self._pool.outcome(future)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
