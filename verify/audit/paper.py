@@ -1,0 +1,221 @@
+"""A paper: its inventory, its notation and its checks."""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+from ..kernel.errors import InputError
+from .checks import Chain, Check, Kind, Lemma, Options, Steps, Value
+from .evidence import Computation, Simulation
+from .vocabulary import Clauses, Vocabulary, definition_entry
+
+if TYPE_CHECKING:
+    from .results import Audit
+
+_RANGE = re.compile(r"\((\d{1,4})\)\s*[-–]\s*\((\d{1,4})\)")
+
+
+class Constant(NamedTuple):
+    name: str
+    value: str
+    note: str = ""
+
+
+class Paper:
+    """`items` is the inventory, such as `["(1)-(65)", "Lemma 2.1"]`. An item that no check covers shows as open.
+
+    With no inventory, each label is an item. `name` names the folder of the paper's certificates.
+    """
+
+    def __init__(self, name: str, *, title: str = "", items: Iterable[str] = ()) -> None:
+        if not re.fullmatch(r"\w[\w.-]*", name):
+            raise InputError(f"{name!r} cannot name a paper's folder", hint="use letters, digits and hyphens")
+        self.name, self.title = name, title or name
+        self.items = list(dict.fromkeys(expanded(items)))
+        self.checks: dict[str, Check] = {}
+        self.constants: dict[str, Constant] = {}
+        self.vocabulary = Vocabulary({}, [], {})
+        self._top = Steps(self, Clauses())
+        self.erratum = self._top.erratum
+
+    def __getitem__(self, label: str) -> Check:
+        return self.checks[label]
+
+    def __repr__(self) -> str:
+        return f"<Paper {self.name}: {len(self.checks)} checks>"
+
+    def variables(self, domains: str) -> None:
+        """Domains such as `"N in 1..oo, t in (0, pi]"`, for every check that uses these names and gives them none."""
+        self.vocabulary.add_domains(domains)
+
+    def suppose(self, hypothesis: str) -> None:
+        """A standing hypothesis, added to each check that takes one of its variables from `variables`."""
+        self.vocabulary.add_hypothesis(hypothesis)
+
+    def define(self, head: str, body: str, *, label: str | None = None, note: str = "") -> None:
+        """`define("b(N, t)", "...")`. The body `"unknown"` makes an opaque symbol, known only through assumptions."""
+        self.vocabulary.add_definition(head, body)
+        if label:
+            self.definition(label, note=note or f"{head} = {body}")
+
+    def constant(self, name: str, value: Value, *, note: str = "") -> None:
+        """A definition that is listed among the paper's constants, and in each certificate that uses it."""
+        if isinstance(value, float):
+            raise InputError(f"the constant {name} is the Python float {value!r}", hint=f'write it as "{value!r}"')
+        self.vocabulary.add_definition(name, str(value))
+        self.constants[name] = Constant(name, str(value), note)
+
+    def definition(self, label: str, *, note: str = "") -> Check:
+        """Marks items that have nothing to prove."""
+        return self._add(label, "definition", None, {"note": note})
+
+    def check(self, label: str, statement: Any, **options: Unpack[Options]) -> Check:
+        """A claim that should be proved."""
+        return self._add(label, "claim", statement, options)
+
+    def lemma(self, label: str, statement: Any, **options: Unpack[Options]) -> Lemma:
+        """A claim that should be proved from its steps, which share its domains, hypotheses and definitions."""
+        return Lemma(self, label, statement, options)
+
+    def block(self, clauses: str) -> Steps:
+        """Steps under shared clauses, such as `"for N in 1..oo if ..."`, with no conclusion."""
+        return Steps(self, Clauses.of(clauses))
+
+    def chain(self, start: str) -> Chain:
+        """A chain of relations outside a lemma: `chain("f(x) for x in [0, 1]").step("(3)", "<= 1")`."""
+        return self._top.chain(start)
+
+    def assume(
+        self,
+        label: str,
+        statement: Any = None,
+        *,
+        source: str = "",
+        reason: str = "",
+        standing: bool = False,
+        **options: Unpack[Options],
+    ) -> Check:
+        """A cited result (`source`) or a step outside the language (`reason`). With no statement it is prose.
+
+        A check may cite it if its `using` lists it, and every check may if it is `standing`.
+        """
+        check = self._top.assume(label, statement, source=source, reason=reason, **options)
+        check.is_standing = standing
+        return check
+
+    def evidence(self, label: str, statement: Any, **options: Unpack[Options]) -> Check:
+        """A claim that is not expected to be proved. It gets a grid, fuzzing and its `instances`."""
+        return self._add(label, "evidence", statement, options)
+
+    def conjecture(self, label: str, statement: Any = None, **options: Unpack[Options]) -> Check:
+        """A claim that the paper itself leaves open."""
+        return self._add(label, "conjecture", statement, options)
+
+    def simulation(
+        self,
+        label: str,
+        sample: Callable[[Any, int], Any],
+        *,
+        mean: str,
+        trials: int = 10_000,
+        seed: int = 0,
+        confidence: float = 0.999,
+        bounds: tuple[float, float] | None = None,
+        **options: Unpack[Options],
+    ) -> Check:
+        """Evidence that the mean of `sample(numpy_generator, trials)` obeys `mean`, such as `"<= 1/2"`.
+
+        The interval is Hoeffding's if the samples have known `bounds`, and the normal approximation if not.
+        """
+        check = self._add(label, "evidence", None, options)
+        check.experiment = Simulation(sample, mean, trials, seed, confidence, bounds)
+        return check
+
+    def computation(self, label: str, run: Callable[[], str], **options: Unpack[Options]) -> Check:
+        """Evidence from the author's code. `run()` says what it found, or raises AssertionError."""
+        check = self._add(label, "evidence", None, options)
+        check.experiment = Computation(run)
+        return check
+
+    def gap(
+        self, label: str, note: str, *, repairs: Sequence[Check] = (), survives: str = "", covers: Sequence[str] = ()
+    ) -> Check:
+        """A finding that is not a false formula, such as a missing argument. It sets no item's status."""
+        check = self._add(label, "gap", None, {"note": note, "extra": True, "covers": covers})
+        check.repairs, check.survives = repairs, survives
+        return check
+
+    def add(self, check: Check) -> Check:
+        """Registers a check. A label that is taken gets a number, as in `(30) #2`."""
+        if unknown := sorted(set(check.options) - set(Options.__annotations__)):
+            raise InputError(f"{check.label} has the unknown keyword {unknown[0]}")
+        check.title, count = check.label, 1
+        while check.label in self.checks:
+            count += 1
+            check.label = f"{check.title} #{count}"
+        self.checks[check.label] = check
+        return check
+
+    def _add(self, label: str, kind: Kind, written: Any, options: Options) -> Check:
+        return self.add(Check(self, label, kind, written, options))
+
+    def items_named_by(self, check: Check) -> list[str]:
+        """Its `covers`, or else the range or the longest item that its label starts with."""
+        if covers := check.options.get("covers"):
+            return expanded([covers] if isinstance(covers, str) else covers)
+        if match := _RANGE.match(check.title):
+            return expanded([match.group()])
+        if not self.items:
+            return [] if check.title.startswith(f"{check.lemma}, step ") or check.kind == "gap" else [check.title]
+        if check.title.startswith(f"{check.lemma}, step "):
+            return []
+        starts = [item for item in self.items if re.match(rf"{re.escape(item)}(?!\.?\w)", check.title)]
+        return sorted(starts, key=len)[-1:]
+
+    def spoiled(self, label: str, old: str, new: str) -> Paper:
+        """A copy with `new` for the last `old` in one check's text, or in the definition of that name. For tests."""
+        twin = copy.copy(self)
+        twin.checks = {name: copy.copy(check) for name, check in self.checks.items()}
+        twin.vocabulary = self.vocabulary._replace(definitions=dict(self.vocabulary.definitions))
+        for check in twin.checks.values():
+            check.paper = twin
+        text = self.checks[label].written if label in self.checks else self.vocabulary.definitions[label].text
+        if old not in text:
+            raise InputError(f"{label} does not contain {old!r}: it reads {text!r}")
+        text = new.join(text.rsplit(old, 1))
+        if label in self.checks:
+            twin.checks[label].written = text
+            return twin
+        head, body = (side.strip() for side in text.split("=", 1))
+        twin.vocabulary.definitions[label] = definition_entry(head, body)
+        if label in self.constants:
+            twin.constants = {**self.constants, label: self.constants[label]._replace(value=body)}
+        return twin
+
+    def audit(
+        self,
+        out: Path | str | None = None,
+        *,
+        only: Iterable[str] = (),
+        timeout: float = 10,
+        jobs: int | None = None,
+    ) -> Audit:
+        """Runs the checks, or `only` those with these labels or items. Certificates are kept in `out`, if given."""
+        from ..workers import Workers
+        from .runner import Settings, run_audit
+
+        with Workers(jobs) as workers:
+            return run_audit(self, workers, Settings(Path(out) if out else None, timeout, tuple(only)))
+
+
+def expanded(items: Iterable[str]) -> list[str]:
+    """The items, with a range such as `(1)-(3)` written out."""
+    found: list[str] = []
+    for item in items:
+        match = _RANGE.fullmatch(item)
+        found += [f"({n})" for n in range(int(match[1]), int(match[2]) + 1)] if match else [item]
+    return found
