@@ -18,6 +18,11 @@ def add_file(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--file", type=Path, metavar="F", help="one input a line, or .jsonl rows; - is standard input")
 
 
+def add_latex(parser: argparse.ArgumentParser) -> None:
+    """For `rows.statement_of`."""
+    parser.add_argument("--latex", action="store_true", help=r'the input is LaTeX: "\sin x \le x for x in [0, 1]"')
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON Lines, and nothing else, on standard output")
 

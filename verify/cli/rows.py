@@ -43,6 +43,16 @@ def rows_of(options: Namespace, field: str = "statement") -> Iterator[Row]:
     return read_rows(options.file, field) if text is None else iter([Row(1, {field: text})])
 
 
+def statement_of(row: Row, options: Namespace) -> str:
+    """The row's text in the statement language. It is LaTeX with `--latex`, or if the row has the field `latex`."""
+    has_latex = "latex" in row.fields and "statement" not in row.fields
+    if not has_latex and not getattr(options, "latex", False):
+        return row.text()
+    from ..language.latex import read_latex
+
+    return read_latex(row.text("latex" if has_latex else "statement"))
+
+
 def read_rows(path: Path, field: str = "statement") -> Iterator[Row]:
     """Lines of text, or JSON objects. A row with no `id` has its line number for one."""
     with open(sys.stdin.fileno() if str(path) == "-" else path, encoding="utf-8-sig", errors="replace") as file:
@@ -121,7 +131,7 @@ def print_json(answer: Answer) -> None:
 def error_answer(row: Row, error: InputError) -> Answer:
     """The error, placed in the row's file, with the text around it."""
     answer = {"id": row.id, "error": str(InputError(error.message, row.line or error.line, error.column, error.hint))}
-    lines = str(row.fields.get("statement", "")).split("\n")
+    lines = str(row.fields.get("statement", row.fields.get("latex", ""))).split("\n")
     if error.line and error.column and error.line <= len(lines) and lines[error.line - 1]:
         start = max(error.column - 60, 0)
         answer["_excerpt"] = f"\n  {lines[error.line - 1][start : start + 100]}\n  {'^':>{error.column - start}}"

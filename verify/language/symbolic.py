@@ -158,7 +158,7 @@ class _Converter:
         if e in _CONSTANTS:
             return _CONSTANTS[e]
         if e.is_Add:
-            return self.sum(e.as_ordered_terms(order="none"))
+            return self.sum(e.args)
         if e.is_Mul or e.is_Pow:
             return self.product(sympy.Mul.make_args(e))
         if e.is_Relational:
@@ -186,8 +186,8 @@ class _Converter:
                 raise InputError(f"two different symbols are both named {name}")
         return self.variables.get(name) or var(name, INT if symbol.is_integer else REAL)
 
-    def sum(self, parts: list[Any]) -> Term:
-        parts = sorted(parts, key=lambda part: bool(part.as_coeff_Mul()[0].is_negative))
+    def sum(self, addends: tuple[Any, ...]) -> Term:
+        parts = sorted(addends, key=lambda part: bool(part.as_coeff_Mul()[0].is_negative))
         total = self.term(parts[0])
         for part in parts[1:]:
             total = total - self.term(-part) if part.as_coeff_Mul()[0].is_negative else total + self.term(part)

@@ -1,0 +1,53 @@
+"""Tells `p(1-p)`, a product, from `f(x)`, a function, by how each name is used elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .lexer import Lexeme, walk
+from .pairing import levels
+
+
+@dataclass
+class Vocabulary:
+    """`outer` is consulted about the names on which this one has no evidence: a manuscript's, for one formula."""
+
+    functions: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)
+    outer: Vocabulary | None = None
+
+    def learn(self, lexemes: list[Lexeme]) -> None:
+        for row in walk(lexemes):
+            for index, lexeme in enumerate(row):
+                if lexeme.kind != "NAME":
+                    continue
+                start = index + 1 + (index + 1 < len(row) and row[index + 1].kind == "SUPER")
+                if start == len(row) or (row[start].kind, row[start].text) != ("OPEN", "("):
+                    self.variables.add(lexeme.text)
+                elif _needs_no_brackets(row[start:]):
+                    self.functions.add(lexeme.text)
+
+    def declare(self, functions: Iterable[str], variables: Iterable[str]) -> None:
+        """What the user states overrules the evidence."""
+        stated_functions, stated_variables = set(functions), set(variables)
+        self.functions = (self.functions - stated_variables) | stated_functions
+        self.variables = (self.variables - stated_functions) | stated_variables
+
+    def role(self, name: str) -> str:
+        """One of "function", "variable", "both" and "unknown"."""
+        if name in self.functions:
+            return "both" if name in self.variables else "function"
+        if name in self.variables:
+            return "variable"
+        return self.outer.role(name) if self.outer else "unknown"
+
+
+def _needs_no_brackets(lexemes: list[Lexeme]) -> bool:
+    """Whether the bracket that opens here holds a list or a single symbol. Nobody writes a factor so."""
+    for count, (depth, lexeme) in enumerate(levels(lexemes)):
+        if count and depth == 0:
+            return count == 2 and lexemes[1].kind in ("NAME", "NUMBER", "BAD")
+        if depth == 1 and lexeme.kind == "COMMA":
+            return True
+    return False
