@@ -10,8 +10,22 @@ from .functions import FUNCTIONS
 from .parser import instance
 from .statements import Domain, Statement
 from .terms import (
-    BINDERS, INT, Term, conjunction, conjuncts, defined, disjunction, holds, is_infinite, make, negation, rational,
-    relation, substitute, subterms,
+    BINDERS,
+    FALSE,
+    INT,
+    Term,
+    conjunction,
+    conjuncts,
+    defined,
+    disjunction,
+    holds,
+    is_infinite,
+    make,
+    negation,
+    rational,
+    relation,
+    substitute,
+    subterms,
 )  # fmt: skip
 
 
@@ -25,10 +39,13 @@ def conditions(term: Term) -> tuple[Term, ...]:
     seen: set[Term] = set()
 
     def visit(t: Term) -> None:
-        if t in seen or not t.args or t.op in ("defined", "holds"):
+        if t in seen or t.op in ("defined", "holds", "var", "num"):
             return
         seen.add(t)
-        unguarded = t.args[:1] if t.op in ("piecewise", "implies") else t.args[2:] if t.op in BINDERS else t.args
+        if t.op in BINDERS:
+            unguarded = [end for end in t.args[2:] if t.op == "diff" or not is_infinite(end)]
+        else:
+            unguarded = list(t.args[:1] if t.op in ("piecewise", "implies") else t.args)
         for arg in unguarded:
             visit(arg)
         found.update(dict.fromkeys(own_conditions(t)))
@@ -39,6 +56,8 @@ def conditions(term: Term) -> tuple[Term, ...]:
 
 def own_conditions(t: Term) -> list[Term]:
     """What the outermost operation asks, once its arguments (or its ends, or its guard) are defined."""
+    if t.op == "oo":
+        return [FALSE]
     if t.op == "div":
         return [] if rational(t.args[1]) else [relation(t.args[1], "!=")]
     if t.op == "pow":

@@ -10,7 +10,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from .definedness import consequences
 from .terms import Term, conjuncts, defined, holds
+
+Formula = Term  # in the signature of a rule: a choice that need not be a number
 
 
 class Goal(NamedTuple):
@@ -26,10 +29,14 @@ class Goal(NamedTuple):
         added = [part for formula in formulas for part in conjuncts(formula)]
         return self._replace(facts=tuple(dict.fromkeys([*self.facts, *added])))
 
+    def knowing(self, *formulas: Term) -> Goal:
+        """Assumes formulas, each after the conditions for it to be defined."""
+        plain = [formula.args[0] if formula.op == "holds" else formula for formula in formulas]
+        parts = [part for formula in plain for part in conjuncts(formula)]
+        return self.assuming(*(fact for part in parts for fact in (*consequences(part), part)))
+
     def asking(self, claim: Term) -> Goal:
         """Another claim, at the points where this goal's claim is defined."""
-        from .definedness import consequences
-
         return self.assuming(*consequences(defined(self.claim)))._replace(claim=claim)
 
     def without(self, variable: Term) -> Goal:
@@ -40,7 +47,7 @@ class Goal(NamedTuple):
     def introducing(self, variable: Term, facts: Iterable[Term], claim: Term) -> Goal:
         """A claim about one more variable, which must be new."""
         assert variable not in self.variables
-        return Goal((*self.variables, variable), self.facts, claim).assuming(*facts)
+        return Goal((*self.variables, variable), self.facts, claim).knowing(*facts)
 
     def __str__(self) -> str:
         return f"{self.claim}" + (f" given {', '.join(map(str, self.facts))}" if self.facts else "")
@@ -60,6 +67,6 @@ RULES: dict[str, Callable[..., list[Goal]]] = {}
 
 
 def rule(function: Rule) -> Rule:
-    """Registers a rule. Its choices are keyword arguments annotated as Term, str, int or bool, or lists of those."""
+    """Registers a rule. Its choices are keyword arguments annotated as Term, Formula, str, int or bool, or lists of those."""
     RULES[function.__name__] = function
     return function

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .terms import INT, Term, between, make
+from .terms import INT, NEG_OO, OO, Term, between, make
 
 
 class Domain(NamedTuple):
@@ -49,7 +49,11 @@ class Statement(NamedTuple):
         for hypothesis in reversed(self.hypotheses):
             body = make("implies", hypothesis, body)
         for domain in reversed(self.domains):
-            body = make("forall", body, domain.variable, domain.lo, domain.hi, value=domain.brackets)
+            left, right = (
+                "(" if domain.lo is NEG_OO else domain.brackets[0],
+                ")" if domain.hi is OO else domain.brackets[1],
+            )
+            body = make("forall", body, domain.variable, domain.lo, domain.hi, value=left + right)
         return body
 
     @property

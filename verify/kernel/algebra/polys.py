@@ -1,0 +1,223 @@
+"""Sums of products of rational powers of atoms: the data of the normal form. Nothing here knows what an atom means.
+
+A poly has a value at a point if each power in it has one: so an atom with a negative exponent is not zero there,
+and an atom with a fractional exponent is not negative. Polys are never changed once they are returned.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache, reduce
+from math import lcm
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from ..errors import TooLarge
+from ..terms import INT, ONE, ZERO, Term, call, num
+
+Exponent = int | Fraction
+Monomial = tuple[tuple[Term, Exponent], ...]
+Poly = dict[Monomial, fmpq]
+
+MAX_PRODUCTS = 250_000
+MAX_FACTORED_DEGREE = 100
+MAX_FACTORED_TERMS = 1_500
+UNIT: Poly = {(): fmpq(1)}
+
+
+def constant(value: int | fmpq) -> Poly:
+    return {(): fmpq(value)} if value else {}
+
+
+def single(atom: Term, exponent: Exponent = 1) -> Poly:
+    return {((atom, exponent),): fmpq(1)}
+
+
+def as_number(p: Poly) -> fmpq | None:
+    return fmpq(0) if not p else p.get(()) if len(p) == 1 else None
+
+
+def exponent_of(value: fmpq) -> Exponent:
+    return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+
+
+def number_of(exponent: Exponent) -> fmpq:
+    return fmpq(exponent.numerator, exponent.denominator)
+
+
+def atoms_of(p: Poly) -> list[Term]:
+    return list(dict.fromkeys(atom for m in p for atom, _ in m))
+
+
+def is_integer_monomial(m: Monomial) -> bool:
+    return all(atom.sort == INT and e.denominator == 1 and e > 0 for atom, e in m)
+
+
+def is_integer(p: Poly) -> bool:
+    return all(c.q == 1 and is_integer_monomial(m) for m, c in p.items())
+
+
+def key_of(p: Poly) -> frozenset[tuple[Monomial, str]]:
+    return frozenset([(m, str(c)) for m, c in p.items()])
+
+
+def monomial(powers: Iterable[tuple[Term, Exponent]]) -> Monomial:
+    merged: dict[Term, Exponent] = {}
+    for atom, e in powers:
+        merged[atom] = merged.get(atom, 0) + e
+    kept = [(atom, e.numerator if e.denominator == 1 else e) for atom, e in merged.items() if e]
+    kept.sort(key=lambda power: (power[0].depth, power[0].key))
+    return tuple(kept)
+
+
+@lru_cache(maxsize=1 << 15)
+def _monomial_product(a: Monomial, b: Monomial) -> Monomial:
+    return monomial(a + b)
+
+
+def raised(m: Monomial, exponent: Exponent) -> Monomial:
+    return monomial((atom, e * exponent) for atom, e in m)
+
+
+def add(*polys: Poly) -> Poly:
+    total = dict(polys[0]) if polys else {}
+    for p in polys[1:]:
+        for m, c in p.items():
+            _accumulate(total, m, c)
+    return total
+
+
+def _accumulate(total: Poly, m: Monomial, c: fmpq) -> None:
+    previous = total.get(m)
+    if previous is None:
+        total[m] = c
+    elif new := previous + c:
+        total[m] = new
+    else:
+        del total[m]
+
+
+def scale(p: Poly, factor: int | fmpq) -> Poly:
+    return {m: c * factor for m, c in p.items()} if factor else {}
+
+
+def subtract(p: Poly, q: Poly) -> Poly:
+    return add(p, scale(q, -1))
+
+
+def formal_product(p: Poly, q: Poly) -> Poly:
+    if len(p) * len(q) > MAX_PRODUCTS:
+        raise TooLarge("a product has too many terms to expand")
+    total: Poly = {}
+    for a, c in p.items():
+        for b, d in q.items():
+            _accumulate(total, _monomial_product(a, b) if a and b else a or b, c * d)
+    return total
+
+
+def by_powers(p: Poly, atom: Term) -> dict[Exponent, Poly]:
+    """The coefficient of each power of one atom."""
+    coefficients: dict[Exponent, Poly] = {}
+    for m, c in p.items():
+        e = next((e for other, e in m if other is atom), 0)
+        coefficients.setdefault(e, {})[tuple(power for power in m if power[0] is not atom) if e else m] = c
+    return coefficients
+
+
+def common_monomial(p: Poly) -> Monomial:
+    """Each atom to the least exponent that it has in p, counting 0 where it is absent."""
+    exponents: dict[Term, list[Exponent]] = {}
+    for m in p:
+        for atom, e in m:
+            exponents.setdefault(atom, []).append(e)
+    return monomial((atom, min(es) if len(es) == len(p) else min(0, *es)) for atom, es in exponents.items())
+
+
+def monomial_order(m: Monomial) -> tuple[int, tuple[tuple[int, int, Exponent], ...]]:
+    return -len(m), tuple((atom.depth, atom.key, -e) for atom, e in m)
+
+
+def leading_coefficient(p: Poly) -> fmpq:
+    return p[min(p, key=monomial_order)]
+
+
+def primitive(p: Poly) -> tuple[fmpq, Poly]:
+    """p = c*q, where q has coprime integer coefficients and the leading one is positive."""
+    content = reduce(fmpq.gcd, p.values(), fmpq(0))
+    content = content if leading_coefficient(p) > 0 else -content
+    return content, scale(p, 1 / content)
+
+
+def irreducible_factors(p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
+    """p, which has no negative exponent and no common monomial, as a number times powers of primitive polys."""
+    atoms = sorted(atoms_of(p), key=lambda atom: atom.key)
+    index = {atom: i for i, atom in enumerate(atoms)}
+    roots = [1] * len(atoms)
+    for m in p:
+        for atom, e in m:
+            roots[index[atom]] = lcm(roots[index[atom]], e.denominator)
+    dense = {}
+    for m, c in p.items():
+        degrees = [0] * len(atoms)
+        for atom, e in m:
+            degrees[index[atom]] = int(e * roots[index[atom]])
+        dense[tuple(degrees)] = c
+    degree = max(map(sum, dense))
+    if not 1 < degree <= MAX_FACTORED_DEGREE or len(p) > MAX_FACTORED_TERMS:
+        content, rest = primitive(p)
+        return content, [(rest, 1)]
+    content, found = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(dense).factor()
+    factors = []
+    for factor, multiplicity in found:
+        part, rest = primitive(
+            {
+                monomial(
+                    (a, Fraction(int(d), r) if r > 1 else int(d)) for a, d, r in zip(atoms, ds, roots, strict=True)
+                ): c
+                for ds, c in factor.terms()
+            }
+        )
+        content *= part**multiplicity
+        factors.append((rest, int(multiplicity)))
+    return content, factors
+
+
+def term_of(p: Poly) -> Term:
+    """A term with the value of p, defined exactly where p has a value."""
+    total = None
+    for m in sorted(p, key=lambda m: (p[m] < 0, monomial_order(m))):
+        c = p[m]
+        if total is None:
+            total = product_term(c, m)
+        else:
+            total = total + product_term(c, m) if c > 0 else total - product_term(-c, m)
+    return ZERO if total is None else total
+
+
+def product_term(c: fmpq, m: Monomial) -> Term:
+    if not m:
+        return num(c)
+    above = [_power_term(atom, e) for atom, e in m if e > 0 or _is_exponential(atom)]
+    below = [_power_term(atom, -e) for atom, e in m if e < 0 and not _is_exponential(atom)]
+    if abs(c.p) != 1 or not above:
+        above.insert(0, num(c.p))
+    elif c < 0:
+        above[0] = -above[0]
+    if c.q != 1:
+        below.insert(0, num(c.q))
+    numerator = reduce(Term.__mul__, above)
+    return numerator / reduce(Term.__mul__, below) if below else numerator
+
+
+def _is_exponential(atom: Term) -> bool:
+    return atom.op == "exp"
+
+
+def _power_term(atom: Term, e: Exponent) -> Term:
+    if e == 1:
+        return atom
+    if _is_exponential(atom):
+        inner, factor = atom.args[0], num(number_of(e))
+        return call("exp", factor if inner is ONE else -inner if e == -1 else factor * inner)
+    return call("sqrt", atom) if e == Fraction(1, 2) else atom ** number_of(e)
