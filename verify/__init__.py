@@ -1,3 +1,41 @@
-"""Checks for the inequalities of theory papers, with certificates that replay."""
+"""Checks for the inequalities of theory papers, with certificates that replay.
+
+Each public name is imported when it is first used, so that `import verify` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .audit.checks import Check as Check
+    from .audit.checks import Lemma as Lemma
+    from .audit.paper import Paper as Paper
+    from .audit.results import Audit as Audit
+    from .audit.results import Result as Result
+    from .audit.single import prove as prove
+    from .kernel.errors import InputError as InputError
+    from .search.hints import induction as induction
 
 __version__ = "0.1.0"
+
+_MODULES = {
+    "Audit": "audit.results",
+    "Check": "audit.checks",
+    "InputError": "kernel.errors",
+    "Lemma": "audit.checks",
+    "Paper": "audit.paper",
+    "Result": "audit.results",
+    "induction": "search.hints",
+    "prove": "audit.single",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULES})

@@ -99,7 +99,13 @@ class Steps:
         return check
 
     def assume(
-        self, label: str | None, statement: Any = None, *, source: str = "", reason: str = "", **options: Unpack[Options]
+        self,
+        label: str | None,
+        statement: Any = None,
+        *,
+        source: str = "",
+        reason: str = "",
+        **options: Unpack[Options],
     ) -> Check:
         """A cited result (`source`) or a step outside the language (`reason`). With no statement it is prose."""
         if not source and not reason:

@@ -163,16 +163,19 @@ class Paper:
     def _add(self, label: str, kind: Kind, written: Any, options: Options) -> Check:
         return self.add(Check(self, label, kind, written, options))
 
+    def has_item(self, name: str) -> bool:
+        return not self.items or name in self.items
+
     def items_named_by(self, check: Check) -> list[str]:
         """Its `covers`, or else the range or the longest item that its label starts with."""
         if covers := check.options.get("covers"):
             return expanded([covers] if isinstance(covers, str) else covers)
         if match := _RANGE.match(check.title):
             return expanded([match.group()])
-        if not self.items:
-            return [] if check.title.startswith(f"{check.lemma}, step ") or check.kind == "gap" else [check.title]
         if check.title.startswith(f"{check.lemma}, step "):
             return []
+        if not self.items:
+            return [] if check.options.get("extra") else [check.title]
         starts = [item for item in self.items if re.match(rf"{re.escape(item)}(?!\.?\w)", check.title)]
         return sorted(starts, key=len)[-1:]
 

@@ -27,7 +27,7 @@ class Result:
     error: str = ""  # why it could not be read
     witness: Mapping[str, str] | None = None  # the point at which it is refuted or undefined
     sides: tuple[str, ...] = ()  # both sides there
-    subterm: str = ""  # the subterm that is undefined there
+    subterm: str = ""  # the subterm that has no value there, or the relation that fails
     may_be_vacuous: bool = False  # it is proved, and no point was found that meets its hypotheses
     cites: tuple[str, ...] = ()  # the labels of the checks that its proof uses
     assumes: tuple[str, ...] = ()  # all that it rests on, directly or not, that is not proved

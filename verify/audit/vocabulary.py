@@ -114,7 +114,9 @@ class Vocabulary(NamedTuple):
     def _check_keeps_meaning(self, entry: Entry, local: set[str]) -> None:
         for name in sorted(entry.uses & local):
             if name in self.definitions or name in ("e", "pi"):
-                raise InputError(f"{name} is bound here, and {entry.names[0]} uses the paper's {name}", hint="rename it")
+                raise InputError(
+                    f"{name} is bound here, and {entry.names[0]} uses the paper's {name}", hint="rename it"
+                )
 
 
 def definition_entry(head: str, body: str) -> Entry:

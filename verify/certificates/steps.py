@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from inspect import signature
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from ..kernel.errors import InputError, Rejected, require
 from ..kernel.goals import RULES, Goal, Proof
 from ..kernel.parser import Scope, parse_term, scope_of
 from ..kernel.printer import show
+from ..kernel.replay import Reader, StepRejected
 from ..kernel.terms import Term, make, subterms, var
 from .format import Json
 
@@ -83,45 +81,24 @@ def read_steps(steps: Sequence[Any]) -> list[Proof]:
     return roots
 
 
-class Reader:
-    """The kernel's `read` callback. It remembers the step that was reached, so that a rejection can name it."""
+def reader(symbols: Json) -> Reader:
+    """Reads the terms of a step in the scope of its goal. The kernel checks that each choice is of the right kind."""
+    for name, arity in symbols.items():
+        require(type(arity) is int and 0 <= arity <= MAX_ARITY, f"the symbol {name} is malformed")
+    opaque = [make("opaque", *[var("x")] * arity, value=name) for name, arity in symbols.items()]
 
-    def __init__(self, symbols: Json) -> None:
-        for name, arity in symbols.items():
-            require(type(arity) is int and 0 <= arity <= MAX_ARITY, f"the symbol {name} is malformed")
-        self.opaque = [make("opaque", *[var("x")] * arity, value=name) for name, arity in symbols.items()]
-        self.step: int | None = None
+    def read(goal: Goal, rule: str, choices: Mapping[str, Any]) -> Mapping[str, Any]:
+        annotations = RULES[rule].__annotations__ if rule in RULES else {}
+        scope = scope_of([*opaque, *goal.variables]) if choices else {}
+        return {name: _read(value, annotations.get(name, "str"), scope, name) for name, value in choices.items()}
 
-    def __call__(self, goal: Goal, rule: str, choices: Mapping[str, Any]) -> Mapping[str, Any]:
-        if isinstance(choices, Choices):
-            self.step = choices.step
-        require(rule in RULES, f"there is no rule {rule!r}")
-        function = RULES[rule]
-        try:
-            signature(function).bind(goal, **choices)
-        except TypeError as error:
-            raise Rejected(f"wrong choices: {error}") from None
-        scope = scope_of([*self.opaque, *goal.variables])
-        return {name: _read(value, _types(function)[name], scope, name) for name, value in choices.items()}
+    return read
 
 
-@cache
-def _types(function: Callable[..., Any]) -> dict[str, Any]:
-    return get_type_hints(function)
-
-
-def _read(value: Any, expected: Any, scope: Scope, name: str) -> Any:
-    origin, arguments = get_origin(expected), get_args(expected)
-    if origin is UnionType and NoneType in arguments:
-        return None if value is None else _read(value, arguments[arguments[0] is NoneType], scope, name)
-    if origin is not None:
-        require(type(value) is list, f"the choice {name} must be a list")
-        is_record = origin is tuple and arguments[-1] is not Ellipsis
-        require(not is_record or len(value) == len(arguments), f"the choice {name} has the wrong length")
-        items = [_read(item, arguments[i if is_record else 0], scope, name) for i, item in enumerate(value)]
-        return tuple(items) if origin is tuple else items
-    require(type(value) is (str if expected is Term else expected), f"the choice {name} has the wrong type")
-    return read_term(value, scope, name) if expected is Term else value
+def _read(value: Any, annotation: str, scope: Scope, name: str) -> Any:
+    if isinstance(value, list) and annotation.startswith("list["):
+        return [_read(item, annotation[5:-1], scope, name) for item in value]
+    return read_term(value, scope, name) if isinstance(value, str) and annotation != "str" else value
 
 
 def read_term(text: str, scope: Scope, name: str) -> Term:
@@ -129,3 +106,15 @@ def read_term(text: str, scope: Scope, name: str) -> Term:
         return parse_term(text, scope, calls_are_built_in=True)
     except InputError as error:
         raise Rejected(f"{name} cannot be read: {error}") from None
+
+
+def placed(error: StepRejected, root: Proof) -> Rejected:
+    """The rejection, with the number that its step has in the file."""
+    proof, premise = root, ""
+    for index in error.path:
+        if index not in proof.premises:
+            premise = f", premise {index}"
+            break
+        proof = proof.premises[index]
+    assert isinstance(proof.choices, Choices)
+    return Rejected(f"step {proof.choices.step} ({proof.rule}){premise}: {error.reason}")

@@ -25,7 +25,10 @@ class Progress:
         self.clear()
 
     def advance(self) -> None:
-        self.done += 1
+        self.update(self.done + 1, self.total)
+
+    def update(self, done: int, total: int | None) -> None:
+        self.done, self.total = done, total
         self.refresh()
 
     def refresh(self) -> None:

@@ -95,6 +95,7 @@ def answer_rows(
 
     `id` and `seconds` are added, and an `InputError` becomes `{"id", "error"}`. Keys that start with `_` are for
     `show` and `status` alone. A row whose worker hangs or dies gives `unanswered` with a `reason`.
+    The texts in `_files` are stored under their names in `options.out`, since a worker may be on another machine.
     """
     worst, counts = Status.OK, Counter[str]()
     is_single = getattr(options, "file", None) is None
@@ -104,6 +105,8 @@ def answer_rows(
             if isinstance(result, Stopped):
                 blank = unanswered or {"verdict": "open"}
                 result = {"id": row.id, **blank, "reason": result.reason, "seconds": round(result.seconds, 6)}
+            for name, text in result.get("_files", {}).items():
+                _store(options.out / name, text)
             progress.advance()
             worst = worst.worse(Status.BAD_INPUT if "error" in result else status(result))
             counts["bad" if "error" in result else result.get("verdict", "answered")] += 1
@@ -112,6 +115,12 @@ def answer_rows(
     if not is_single and not options.json:
         print(", ".join(f"{count} {word}" for word, count in counts.most_common()) or "no rows")
     return worst
+
+
+def _store(path: Path, text: str) -> None:
+    from ..certificates.files import store
+
+    store(path, text)
 
 
 def print_answer(options: Namespace, row: Row, answer: Answer, show: Callable[[Answer], str]) -> None:

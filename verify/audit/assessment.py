@@ -1,0 +1,143 @@
+"""From certificates to the status of each check and each item. The graph of citations comes from the kernel."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ..certificates.format import Certificate
+from ..certificates.graph import foundations
+from .checks import Check
+from .jobs import Planner
+from .results import STATUSES, Audit, ConstantUse, Item, Result
+from .work import Done
+
+_FAILED = ("refuted", "undefined")
+_PROSE_STATUS = {"assumption": "assumed", "definition": "definition"}
+
+
+def result_of(certificate: Certificate) -> Result:
+    recorded, witness = certificate.recorded, certificate.witness
+    has_evidence = certificate.instances or recorded.get("agrees") or recorded.get("grid", {}).get("held")
+    return Result(
+        label=certificate.label,
+        text=certificate.statement,
+        status="evidence" if certificate.verdict == "open" and has_evidence else certificate.verdict,
+        reason=recorded.get("reason", ""),
+        witness=witness.get("point"),
+        sides=tuple(witness.get("sides", ())),
+        subterm=witness.get("subterm", ""),
+        may_be_vacuous="vacuous" in recorded,
+        constants=certificate.constants,
+        grid=recorded.get("grid"),
+        fuzz=recorded.get("fuzz"),
+        instances=tuple(certificate.instances),
+        experiment=recorded.get("experiment", ""),
+        certificate=str(certificate),
+    )
+
+
+class Assessment:
+    def __init__(
+        self, planner: Planner, checks: list[Check], outcomes: Mapping[str, Done], paths: Mapping[str, Path]
+    ) -> None:
+        self.planner, self.paper, self.outcomes, self.paths = planner, planner.paper, outcomes, paths
+        self.problems = [f"{label}: {outcomes[label].alarm}" for label in sorted(outcomes) if outcomes[label].alarm]
+        self.results = {check.label: self._result(check) for check in checks}
+        self._follow_citations()
+        for check in checks:
+            self.results[check.label].is_as_declared = self._is_as_declared(check)
+
+    def _result(self, check: Check) -> Result:
+        done = self.outcomes.get(check.label)
+        if done is None:
+            status = _PROSE_STATUS.get(check.kind, "open")
+            result = Result(check.label, status=status, cites=tuple(self.planner.prose_cited(check)))
+        elif done.error:
+            result = Result(check.label, text=check.written if isinstance(check.written, str) else "", error=done.error)
+        else:
+            certificate = done.certificate
+            citable = self.planner.labels(check) if certificate.cites else {}
+            cites = [entry["label"] for entry in certificate.cites if entry["digest"] in citable]
+            result = replace(result_of(certificate), path=self.paths.get(check.label))
+            result.cites = () if certificate.witness else (*cites, *certificate.assumes)
+        return replace(
+            result,
+            kind=check.kind,
+            reason=check.source if result.status == "assumed" else result.reason,
+            is_printed=check.kind != "repair" and not check.options.get("extra"),
+            items=tuple(self.paper.items_named_by(check)),
+            lemma=check.lemma,
+            note=check.options.get("note", ""),
+            survives=check.survives,
+            repairs=tuple(repair.label for repair in check.repairs),
+        )
+
+    def _follow_citations(self) -> None:
+        cites = {label: result.cites for label, result in self.results.items()}
+        below = {label: foundations(label, cites) for label in cites}
+        circular = [label for label in cites if label in below[label]]
+        failed = {label: result.status for label, result in self.results.items() if result.status in _FAILED}
+        if circular:
+            self.problems.append(f"these cite each other in a circle: {', '.join(circular)}")
+        for label, result in self.results.items():
+            flaw = next((other for other in below[label] if other in failed or other in circular), None)
+            if flaw and result.status in ("proved", "evidence"):
+                result.status, result.reason = "open", f"it rests on {flaw}, which is {failed.get(flaw, 'circular')}"
+        for label, result in self.results.items():
+            result.assumes = tuple(other for other in below[label] if self.results[other].status != "proved")
+            result.unproved = tuple(other for other in result.assumes if self.results[other].status != "assumed")
+
+    def _is_as_declared(self, check: Check) -> bool:
+        result, done = self.results[check.label], self.outcomes.get(check.label)
+        if check.kind in ("claim", "repair"):
+            return result.status == "proved"
+        if check.kind == "erratum":
+            return result.status in _FAILED
+        if done and check.experiment:
+            return result.status == "evidence"
+        return result.status not in _FAILED and not result.error
+
+    def audit(self, problems: list[str], is_partial: bool) -> Audit:
+        covering = defaultdict[str, list[Result]](list)
+        for result in self.results.values():
+            for name in result.items:
+                covering[name].append(result)
+        names = self.paper.items or list(covering)
+        constants = [
+            ConstantUse(*constant, tuple(label for label, r in self.results.items() if constant.name in r.constants))
+            for constant in self.paper.constants.values()
+        ]
+        definitions = self.paper.vocabulary.definitions
+        kept = sum(done.was_kept for done in self.outcomes.values())
+        return Audit(
+            self.paper.name,
+            self.paper.title,
+            [self._item(name, covering[name]) for name in names if covering[name] or not is_partial],
+            self.results,
+            constants,
+            [entry.text for name, entry in definitions.items() if name not in self.paper.constants],
+            self.problems + problems,
+            replayed=kept,
+            searched=len(self.outcomes) - kept,
+        )
+
+    def _item(self, name: str, results: list[Result]) -> Item:
+        printed = [result for result in results if result.is_printed]
+        # A lemma that leans on an unproved step of its own is no better than that step.
+        lemmas = {result.label for result in printed}
+        own_steps = [self.results[label] for result in printed for label in result.unproved]
+        counted = printed + [step for step in own_steps if step.lemma in lemmas and step.status not in _FAILED]
+        labels = tuple(result.label for result in results)
+        if not counted:
+            return Item(name, "open", labels, (), (), "no check covers it")
+        worst = min(counted, key=lambda result: STATUSES.index(result.status))
+        assumes = _merged(result.assumes for result in printed)
+        reason = worst.error or worst.reason or (worst.note if worst.status in ("open", "definition") else "")
+        return Item(name, worst.status, labels, assumes, _merged(result.unproved for result in printed), reason)
+
+
+def _merged(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(label for group in groups for label in group))

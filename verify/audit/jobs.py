@@ -1,0 +1,165 @@
+"""Turns a paper's checks into jobs: plain data that a worker on any machine can take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from .. import __version__
+from ..certificates.format import Certificate, digest_of
+from ..kernel.errors import InputError
+from ..kernel.parser import parse, parse_expression
+from ..kernel.statements import Statement
+from ..kernel.terms import Term
+from ..search import hints
+from .checks import Check, Citation, Lemma, Value
+from .evidence import identity
+from .paper import Paper
+from .vocabulary import Clauses
+
+MAX_INSTANCES = 10_000
+_BRIEF_SEARCH = 1.0  # CPU seconds for a statement that is not expected to be proved
+
+
+class Job(NamedTuple):
+    heading: Certificate  # the fields that are known before any search
+    timeout: float
+    search_seconds: float
+    using: tuple[Any, ...] = ()
+    labels: Mapping[str, str] = {}  # of the checks that it may cite, by digest
+    by: Any = None
+    instances: tuple[dict[str, str], ...] = ()
+    grid: Mapping[str, Any] | None = None
+    experiment: bytes = b""
+    fingerprint: str = ""  # changes whenever an open check deserves another search
+    previous: str = ""  # the text of a certificate to keep if it still serves
+
+    @property
+    def seconds(self) -> float:
+        """For the search, the instances, and the grid with the fuzzing."""
+        return self.search_seconds + self.timeout * bool(self.instances) + max(self.timeout, 10)
+
+
+class Planner:
+    """Reads each check of a paper once."""
+
+    def __init__(self, paper: Paper, timeout: float) -> None:
+        self.paper, self.timeout = paper, timeout
+        self._statements: dict[str, Statement] = {}
+        self.standing = [check for check in paper.checks.values() if check.is_standing]
+
+    def statement(self, check: Check) -> Statement:
+        if check.label not in self._statements:
+            self._statements[check.label] = check.statement
+        return self._statements[check.label]
+
+    def offers(self, check: Check) -> list[Any]:
+        """What it may cite: a `Citation` of a check of this paper, or a result from the library."""
+        listed = check.options.get("using", ())
+        listed = [listed] if isinstance(listed, str | Check | Citation) else list(listed)
+        if isinstance(check, Lemma):
+            listed += check.steps
+        if check.kind in ("claim", "repair"):
+            listed += [standing for standing in self.standing if standing.written is not None]
+        return [self._resolved(offer) for offer in listed]
+
+    def _resolved(self, offer: Any) -> Any:
+        if not isinstance(offer, str | Check | Citation):
+            return offer
+        cited, values = offer if isinstance(offer, Citation) else (offer, {})
+        label = cited if isinstance(cited, str) else cited.label
+        if label not in self.paper.checks or (isinstance(cited, Check) and cited.paper.name != self.paper.name):
+            raise InputError(f"it uses {label}, which is no check of this paper")
+        if self.paper[label].kind == "erratum":
+            raise InputError(f"it uses the printed form of {label}", hint="use its repair")
+        return Citation(self.paper[label], values)
+
+    def prose_cited(self, check: Check) -> list[str]:
+        """The kernel cannot see these, so each is taken to be used. A check in prose takes all that it lists."""
+        cited = [offer.check for offer in self.offers(check) if isinstance(offer, Citation)]
+        kept = [other for other in cited if other.kind != "definition" and None in (other.written, check.written)]
+        return list(dict.fromkeys(other.label for other in kept))
+
+    def job(self, check: Check) -> Job:
+        timeout = check.options.get("timeout", 0)
+        heading = Certificate(self.paper.name, check.label, verdict="assumed" if check.kind == "assumption" else "open")
+        if check.experiment is not None:
+            fingerprint = _fingerprint(identity(check.experiment))
+            return Job(heading, max(timeout, self.timeout), 0, experiment=_pickled(check), fingerprint=fingerprint)
+        clauses, defined = self.paper.vocabulary.complete(str(check.clauses))
+        heading.statement, heading.digest = str(clauses), digest_of(self.statement(check).formula)
+        heading.constants = {name: self.paper.constants[name].value for name in defined if name in self.paper.constants}
+        heading.assumes = self.prose_cited(check)
+        using, labels = tuple(self._using(check)), self.labels(check)
+        limit = max(timeout, self.timeout)
+        search = limit if timeout or check.kind in ("claim", "repair", "erratum") else min(limit, _BRIEF_SEARCH)
+        by, instances = check.options.get("by"), _instances(check.options.get("instances", ()))
+        grid = check.options.get("grid")
+        fingerprint = _fingerprint(heading.verdict, using, by, instances, f"{limit:g} {search:g}")
+        return Job(heading, limit, search, using, labels, by, instances, grid and dict(grid), b"", fingerprint)
+
+    def labels(self, check: Check) -> dict[str, str]:
+        """Those of the checks that it may cite, by digest."""
+        formulas = [(self._formula(offer), offer) for offer in self.offers(check) if isinstance(offer, Citation)]
+        return {digest_of(formula): offer.check.label for formula, offer in reversed(formulas) if formula is not None}
+
+    def _using(self, check: Check) -> Iterator[Any]:
+        for offer in self.offers(check):
+            if not isinstance(offer, Citation):
+                yield offer
+            elif (formula := self._formula(offer)) is not None:
+                values = {name: self._value(_exact(name, value), check) for name, value in offer.values.items()}
+                yield hints.at(formula, **values) if values else formula
+
+    def _formula(self, offer: Citation) -> Term | None:
+        try:
+            return None if offer.check.written is None else self.statement(offer.check).formula
+        except InputError:
+            return None  # That check reports its own error, and one that lists it may do without it.
+
+    def _value(self, text: str, check: Check) -> Term | str:
+        """The expression with the definitions expanded. It stays text if it uses the index of a sum."""
+        try:
+            clauses, _ = self.paper.vocabulary.complete(str(Clauses(text).within(Clauses.of(check.text))))
+            return parse_expression(str(clauses)).claim.args[0]
+        except InputError:
+            return text
+
+
+def lone_job(text: str, timeout: float, using: Iterable[Any] = (), by: Any = None) -> Job:
+    """For a statement outside any paper."""
+    heading = Certificate(statement=" ".join(text.split()), digest=digest_of(parse(text).formula))
+    return Job(heading, timeout, timeout, tuple(using), by=by)
+
+
+def _instances(given: Mapping[str, Iterable[Value]] | Iterable[Mapping[str, Value]]) -> tuple[dict[str, str], ...]:
+    if isinstance(given, Mapping):
+        axes = [islice(values, MAX_INSTANCES + 1) for values in given.values()]
+        points: Iterable[Mapping[str, Value]] = (dict(zip(given, values, strict=True)) for values in product(*axes))
+    else:
+        points = given
+    listed = list(islice(points, MAX_INSTANCES + 1))
+    if len(listed) > MAX_INSTANCES:
+        raise InputError(f"a check may have {MAX_INSTANCES} instances")
+    return tuple({name: _exact(name, value) for name, value in point.items()} for point in listed)
+
+
+def _exact(name: str, value: object) -> str:
+    if isinstance(value, float):
+        raise InputError(f"{name} is given the Python float {value!r}", hint=f'write it as "{value!r}"')
+    return str(value)
+
+
+def _fingerprint(*parts: object) -> str:
+    return sha256(ascii((__version__, *parts)).encode()).hexdigest()[:16]
+
+
+def _pickled(check: Check) -> bytes:
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(check.experiment))
+    except Exception as error:
+        raise InputError(f"its function cannot be sent to a worker: {error}") from None

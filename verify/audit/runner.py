@@ -1,0 +1,147 @@
+"""Runs a paper's checks on workers and keeps their certificates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..certificates.files import certificates_in, file_names, remove_abandoned, store
+from ..certificates.format import Certificate
+from ..kernel.errors import InputError
+from ..workers import Stopped, Workers
+from .assessment import Assessment
+from .checks import Check, Citation
+from .consistency import contradictions
+from .jobs import Job, Planner
+from .paper import Paper
+from .results import Audit
+from .work import Done, work
+
+SUMMARY = "SUMMARY.md"
+
+
+class Settings(NamedTuple):
+    out: Path | None = None  # certificates go to its folder with the paper's name
+    timeout: float = 10
+    only: tuple[str, ...] = ()  # labels or items
+    retry: bool = False  # search again for what was left open
+    fresh: bool = False  # keep no certificate
+    shipped: Path | None = None  # another folder like `out`, which is only read
+
+
+def run_audit(
+    paper: Paper,
+    workers: Workers,
+    settings: Settings,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Audit:
+    planner, folder = Planner(paper, settings.timeout), settings.out and settings.out / paper.name
+    chosen = _chosen(paper, planner, settings.only)
+    paths = {label: folder / name for label, name in file_names(paper.checks).items()} if folder else {}
+    existing = certificates_in(folder) if folder else {}
+    shipped = certificates_in(settings.shipped / paper.name) if settings.shipped else {}
+    earlier = _Earlier([] if settings.fresh else [*shipped.values(), *existing.values()], settings.retry)
+    outcomes: dict[str, Done] = {}
+    jobs = [earlier.offered_to(job) for job in _jobs(planner, chosen, outcomes)]
+    total = len(jobs) + len(outcomes)
+    if jobs:
+        _preload(is_searching=not all(job.previous for job in jobs))
+    for job, done in workers.map(work, jobs, lambda job: job.seconds, lambda: progress(len(outcomes), total)):
+        label = job.heading.label
+        if isinstance(done, Stopped):
+            done = Done(replace(job.heading, verdict="open", recorded={"reason": done.reason}))
+        outcomes[label] = done
+        if label in paths and _deserves_storing(done, existing.get(paths[label])):
+            store(paths[label], str(done.certificate))
+        progress(len(outcomes), total)
+    problems = [] if settings.only else contradictions(planner, workers)
+    audit = Assessment(planner, chosen, outcomes, paths).audit(problems, is_partial=bool(settings.only))
+    if folder and not settings.only:
+        _tidy(folder, audit, existing, {paths[label] for label in outcomes})
+    return audit
+
+
+def _chosen(paper: Paper, planner: Planner, only: tuple[str, ...]) -> list[Check]:
+    """The checks asked for, with their repairs and all that they may cite."""
+    if not only:
+        return list(paper.checks.values())
+    pending: list[Check] = []
+    for name in only:
+        named = [c for c in paper.checks.values() if name in (c.label, c.title, *paper.items_named_by(c))]
+        if not named:
+            raise InputError(f"{paper.name} has no check for {name}")
+        pending += named
+    labels = set()
+    while pending:
+        if (check := paper[pending.pop().label]).label not in labels:
+            labels.add(check.label)
+            pending += check.repairs
+            try:
+                pending += [offer.check for offer in planner.offers(check) if isinstance(offer, Citation)]
+            except InputError:
+                continue  # Reported when its job is made.
+    return [check for check in paper.checks.values() if check.label in labels]
+
+
+def _jobs(planner: Planner, checks: list[Check], outcomes: dict[str, Done]) -> Iterator[Job]:
+    """A check that cannot be read gets its outcome at once."""
+    for check in checks:
+        try:
+            if unknown := [item for item in planner.paper.items_named_by(check) if not planner.paper.has_item(item)]:
+                raise InputError(f"it covers {unknown[0]}, which is not in the inventory")
+            if check.written is not None or check.experiment is not None:
+                yield planner.job(check)
+            else:
+                planner.offers(check)
+        except InputError as error:
+            outcomes[check.label] = Done(Certificate(label=check.label), error=_with_excerpt(error, check))
+
+
+def _with_excerpt(error: InputError, check: Check) -> str:
+    """A column counts in the statement as completed by its lemma and its paper, so quote the place."""
+    if error.line != 1 or not error.column or not isinstance(check.written, str):
+        return str(error)
+    text = check.written
+    try:
+        text = str(check.clauses)
+        text = check.text
+    except InputError:
+        pass
+    return f"{error} (at `{text[max(error.column - 21, 0) : error.column - 1]}▸{text[error.column - 1 :][:20]}`)"
+
+
+class _Earlier:
+    """Certificates of earlier runs. One with a verdict serves the same statement under any label."""
+
+    def __init__(self, certificates: list[Certificate], retry: bool) -> None:
+        settled = [c for c in certificates if c.verdict not in ("open", "assumed")]
+        self.by_label = {(c.digest, c.label): c for c in [*([] if retry else certificates), *settled]}
+        self.by_digest = {c.digest: c for c in settled}
+
+    def offered_to(self, job: Job) -> Job:
+        found = self.by_label.get((job.heading.digest, job.heading.label)) or self.by_digest.get(job.heading.digest)
+        return job._replace(previous=str(found)) if found else job
+
+
+def _preload(is_searching: bool) -> None:
+    """Imports once what each forked worker would import."""
+    if is_searching:
+        from .. import decide  # noqa: F401
+
+
+def _deserves_storing(done: Done, old: Certificate | None) -> bool:
+    """A check with a mistake in it, or one whose worker died, leaves the old certificate of its statement alone."""
+    has_finished = done.certificate.verdict != "open" or "search" in done.certificate.recorded
+    return not done.error and (has_finished or old is None or old.digest != done.certificate.digest)
+
+
+def _tidy(folder: Path, audit: Audit, existing: dict[Path, Certificate], current: set[Path]) -> None:
+    from ..report.summary import summary
+
+    store(folder / SUMMARY, summary(audit))
+    remove_abandoned(folder)
+    for path, certificate in existing.items():
+        if path not in current and certificate.paper == audit.name:
+            path.unlink(missing_ok=True)

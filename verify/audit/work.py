@@ -1,0 +1,178 @@
+"""What a worker does with a job: keeps the old certificate if it still serves, and searches if not."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..budget import Budget, OutOfTime
+from ..certificates.checking import instance_of, replay, with_proofs, witness_fields
+from ..certificates.collection import LIBRARY
+from ..certificates.files import certificates_in
+from ..certificates.format import Certificate, digest_of
+from ..kernel.errors import InputError, Rejected
+from ..kernel.goals import Proof
+from ..kernel.parser import parse
+from ..kernel.statements import Statement
+from ..kernel.terms import Term
+from ..kernel.witness import Witness, confirm
+from .jobs import Job
+
+if TYPE_CHECKING:
+    from ..decide import Decision
+
+
+class Done(NamedTuple):
+    certificate: Certificate
+    was_kept: bool = False
+    error: str = ""  # a mistake in the check
+    alarm: str = ""  # two parts of this toolkit disagree
+
+
+def work(job: Job) -> Done:
+    try:
+        kept = _kept(job)
+        if job.experiment:
+            return Done(kept or _run_experiment(job), kept is not None)
+        statement = parse(job.heading.statement)
+        if kept is not None and kept.recorded.get("axes") == _axes_text(job):
+            return Done(kept, was_kept=True)
+        return _with_evidence(job, statement, kept or search(job, statement))
+    except (InputError, Rejected) as error:
+        return Done(job.heading, error=str(error))
+
+
+def _kept(job: Job) -> Certificate | None:
+    try:
+        old = replay(job.previous)
+    except Rejected:
+        return None
+    if old.digest != job.heading.digest:
+        return None
+    if old.verdict in ("open", "assumed") and old.recorded.get("search") != job.fingerprint:
+        return None
+    labels = {entry["digest"]: _label_of(entry["digest"], job) for entry in old.cites}
+    if not all(labels.values()):
+        return None
+    cites = [{"label": label, "digest": digest} for digest, label in labels.items()]
+    stated = {name: getattr(job.heading, name) for name in ("paper", "label", "statement", "constants", "assumes")}
+    return replace(old, cites=cites, **stated)
+
+
+def _label_of(digest: str, job: Job) -> str:
+    return job.labels.get(digest) or _library_labels().get(digest, "") * (job.heading.paper != "library")
+
+
+@cache
+def _library_labels() -> dict[str, str]:
+    return {found.digest: found.label for found in certificates_in(LIBRARY).values()}
+
+
+def _run_experiment(job: Job) -> Certificate:
+    finding = pickle.loads(job.experiment).run()
+    recorded = {"experiment": finding.text, "agrees": finding.agrees, "search": job.fingerprint}
+    return replace(job.heading, recorded=recorded)
+
+
+def search(job: Job, statement: Statement) -> Certificate:
+    """Decides the statement or, failing that, its instances."""
+    from ..decide import decide
+
+    decision = decide(statement, Budget(job.search_seconds), using=job.using, by=job.by)
+    if decision.verdict == "open" and job.instances:
+        return _search_instances(job, statement, decision.reason)
+    return certificate_of(decision, job, statement)
+
+
+def certificate_of(decision: Decision, job: Job, statement: Statement) -> Certificate:
+    if decision.witness is not None:
+        return _witnessed(job, statement, decision.witness)
+    if decision.proof is None:
+        return _unsettled(job, decision.reason)
+    recorded = {"vacuous": "no admissible point was found"} if may_be_vacuous(statement) else {}
+    proved = replace(job.heading, verdict="proved", recorded=recorded)
+    return _replayed(job, proved, statement, [decision.proof], decision.cited)
+
+
+def may_be_vacuous(statement: Statement) -> bool:
+    from ..falsify import admissible_point
+
+    return admissible_point(statement) is None
+
+
+def _unsettled(job: Job, reason: str) -> Certificate:
+    return replace(job.heading, recorded={"reason": reason, "search": job.fingerprint})
+
+
+def _witnessed(job: Job, statement: Statement, witness: Witness) -> Certificate:
+    certificate = replace(job.heading, verdict=witness.verdict, witness=witness_fields(witness))
+    return _replayed(job, certificate, statement, [witness.proof] if witness.proof else [], ())
+
+
+def _replayed(
+    job: Job, certificate: Certificate, statement: Statement, proofs: Sequence[Proof], cited: Iterable[Term]
+) -> Certificate:
+    """Adds the proofs, and replays the text: a verdict that its own certificate does not bear out is not given."""
+    cites = []
+    for formula in dict.fromkeys(cited):
+        digest = digest_of(formula)
+        if not (label := _label_of(digest, job)):
+            return _unsettled(job, f"its proof cites a statement that has no certificate: {formula}")
+        cites.append({"label": label, "digest": digest})
+    try:
+        return replay(str(with_proofs(replace(certificate, cites=cites), statement.formula, proofs)))
+    except Rejected as error:
+        return _unsettled(job, f"internal error: its certificate does not replay: {error}")
+
+
+def _search_instances(job: Job, statement: Statement, reason: str) -> Certificate:
+    from ..decide import decide
+
+    budget, proved, proofs, cited = Budget(job.timeout), [], [], list[Term]()
+    for count, values in enumerate(job.instances):
+        instance = instance_of(statement, values)
+        if budget.left <= 0 or may_be_vacuous(instance):
+            continue
+        plain = [offer for offer in job.using if isinstance(offer, Term)]
+        decision = decide(instance, budget.share(min(1, 3 / (len(job.instances) - count))), using=plain)
+        if decision.witness is not None:
+            point = {**{name: parse(f"0 == {text}").claim.args[1] for name, text in values.items()}}
+            if witness := confirm(statement, {**point, **decision.witness.point}):
+                return _witnessed(job, statement, witness)
+            raise InputError(f"it is {decision.verdict} at the instance {values}")
+        if decision.proof is not None:
+            proved.append(values)
+            proofs.append(decision.proof)
+            cited += decision.cited
+    return _replayed(job, replace(_unsettled(job, reason), instances=proved), statement, proofs, cited)
+
+
+def _with_evidence(job: Job, statement: Statement, certificate: Certificate) -> Done:
+    """The grid and the fuzzing run on proved statements too, as a check on the toolkit."""
+    recorded = {key: value for key, value in certificate.recorded.items() if key not in ("grid", "fuzz", "axes")}
+    if axes := _axes_text(job):
+        recorded["axes"] = axes
+    for name, gather in _gatherers(statement, job.grid).items() if not certificate.witness else ():
+        with suppress(OutOfTime):
+            report = gather()
+            if report.witness is not None:
+                is_alarm = certificate.verdict == "proved" and not certificate.cites
+                alarm = f"internal error: it has a proof, and the {name} has a witness against it" * is_alarm
+                return Done(_witnessed(job, statement, report.witness), alarm=alarm)
+            recorded[name] = report.to_json()
+    return Done(replace(certificate, recorded=recorded))
+
+
+def _gatherers(statement: Statement, axes: Mapping[str, Any] | None) -> dict[str, Callable[[], Any]]:
+    from ..falsify.fuzzing import fuzz
+    from ..falsify.grids import certify_grid
+
+    return {"grid": lambda: certify_grid(statement, axes), "fuzz": lambda: fuzz(statement)}
+
+
+def _axes_text(job: Job) -> str | None:
+    return None if not job.grid else ", ".join(f"{name}={values}" for name, values in job.grid.items())

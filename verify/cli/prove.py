@@ -1,0 +1,75 @@
+"""`verify prove`: decides statements."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..budget import Budget
+from ..decide import Decision, decide
+from ..falsify import admissible_point
+from ..kernel.parser import parse
+from ..kernel.statements import Statement
+from ..report.terminal import VACUOUS, failure, printable
+from .options import add_json, add_latex, add_out, add_statements, add_workers
+from .rows import Answer, Row, answer_rows, rows_of, statement_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_statements(parser)
+    add_latex(parser)
+    add_out(parser)
+    add_json(parser)
+    add_workers(parser)
+
+
+def run(options: Namespace) -> int:
+    return answer_rows(options, rows_of(options), _answer, _show)
+
+
+def _answer(row: Row, options: Namespace) -> Answer:
+    text = statement_of(row, options)
+    statement = parse(text)
+    decision = decide(statement, Budget(options.timeout))
+    answer: Answer = {"verdict": decision.verdict}
+    if decision.witness is not None:
+        found = decision.witness.to_json()
+        answer |= {"witness": found.pop("point"), **found}
+    elif decision.verdict == "open":
+        answer["reason"] = decision.reason
+    elif admissible_point(statement) is None:
+        answer["vacuous"] = True
+    if text != row.fields.get("statement"):
+        answer["statement"] = text
+    if options.out and decision.verdict != "open":
+        answer |= _certified(text, statement, decision, options)
+    return answer | {"_text": text, "_is_alone": row.line is None}
+
+
+def _certified(text: str, statement: Statement, decision: Decision, options: Namespace) -> Answer:
+    from ..audit.jobs import lone_job
+    from ..audit.work import certificate_of
+
+    certificate = certificate_of(decision, lone_job(text, options.timeout), statement)
+    if certificate.verdict != decision.verdict:
+        return {"verdict": "open", "reason": certificate.recorded["reason"]}
+    name = f"{certificate.digest[:16]}.json"
+    return {"certificate": str(options.out / name), "_files": {name: str(certificate)}}
+
+
+def _show(answer: Answer) -> str:
+    verdict, is_alone = answer["verdict"], answer.get("_is_alone")
+    if verdict == "open":
+        lines = [f"open: {answer['reason']}"]
+    elif verdict == "proved":
+        lines = [f"proved{VACUOUS if answer.get('vacuous') else ''}"]
+    else:
+        lines = [failure(verdict, answer["witness"], answer.get("sides", ()), answer.get("subterm", ""))]
+    if "statement" in answer:
+        lines.append(f"read as: {answer['statement']}")
+    elif not is_alone and "_text" in answer and verdict != "proved":
+        lines.append(answer["_text"].strip()[:200])
+    if "certificate" in answer:
+        lines.append(f"certificate: {answer['certificate']}")
+    if is_alone and verdict in ("refuted", "undefined") and answer["witness"]:
+        lines.append("`verify repair` looks for the nearest true statements.")
+    return printable("\n  ".join(lines))

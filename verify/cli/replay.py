@@ -1,0 +1,91 @@
+"""`verify replay`: checks certificates with the kernel alone."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from ..certificates.collection import Replayed, paths_under, replay_files, replay_text
+from ..certificates.format import Certificate
+from ..report.terminal import printable
+from ..workers import Stopped, Workers
+from .options import add_json, add_workers
+from .progress import Progress
+from .rows import print_json
+from .status import Status
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="certificate files, or folders of them")
+    parser.add_argument("--arb", action="store_true", help="use Arb alone, and no floating-point arithmetic")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every certificate of a folder")
+    add_json(parser)
+    add_workers(parser, timeout=60)
+
+
+def run(options: Namespace) -> int:
+    paths = paths_under(options.paths)
+    with Workers(options.jobs, options.scheduler) as workers, Progress("replaying", len(paths)) as progress:
+
+        def replay_each(files: Iterable[tuple[Path, str]]) -> Iterator[tuple[Path, Certificate | str]]:
+            work = partial(_replay, options.arb)
+            for (path, _), outcome in workers.map(work, files, options.timeout, progress.refresh):
+                progress.advance()
+                yield path, outcome.reason if isinstance(outcome, Stopped) else outcome
+
+        replayed = replay_files(paths, replay_each)
+    for one in replayed:
+        if options.json:
+            print_json(_row(one))
+        elif one.error or options.verbose or one.path in options.paths:
+            print(printable(_describe(one)))
+    if not options.json:
+        counts = Counter(map(_outcome, replayed))
+        print(f"{len(replayed)} in all: " + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()))
+    return Status.FAILED if any(one.error for one in replayed) else Status.OK
+
+
+def _replay(in_arb: bool, file: tuple[Path, str]) -> Certificate | str:
+    return replay_text(file[1])
+
+
+def _outcome(one: Replayed) -> str:
+    verdict = one.certificate.verdict
+    if one.error:
+        return "rejected"
+    if verdict in ("open", "assumed"):
+        return f"{verdict} (recorded, not checked)"
+    return "proved under assumptions" if verdict == "proved" and one.assumes else verdict
+
+
+def _describe(one: Replayed) -> str:
+    if one.error:
+        return f"{one.path}: rejected: {one.error}"
+    certificate = one.certificate
+    lines = [f"{one.path}: {_outcome(one)}", certificate.statement]
+    if one.assumes:
+        lines.append(f"assumes {', '.join(one.assumes)}")
+    if certificate.instances:
+        lines.append(f"{len(certificate.instances)} instances proved")
+    if "experiment" in certificate.recorded:
+        lines.append(f"recorded: {certificate.recorded['experiment']}")
+    return "\n  ".join(filter(None, lines))
+
+
+def _row(one: Replayed) -> dict[str, object]:
+    if one.error:
+        return {"file": str(one.path), "replays": False, "error": one.error}
+    certificate = one.certificate
+    return {
+        "file": str(one.path),
+        "replays": True,
+        "label": certificate.label,
+        "statement": certificate.statement,
+        "verdict": certificate.verdict,
+        "assumes": one.assumes,
+        "instances": len(certificate.instances),
+        "recorded": list(certificate.recorded),
+    }

@@ -1,0 +1,56 @@
+"""Results as text for a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..audit.results import Result
+
+
+def printable(text: str) -> str:
+    """Text from a file must not steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def at_point(point: Mapping[str, str]) -> str:
+    return " at " + ", ".join(f"{name} = {value}" for name, value in point.items()) if point else ""
+
+
+def failure(verdict: str, point: Mapping[str, str], sides: Sequence[str], subterm: str) -> str:
+    heading = verdict + at_point(point)
+    if verdict == "undefined":
+        return f"{heading}: {subterm} has no value"
+    return f"{heading}: the left side is {sides[0]}, the right side {sides[1]}" if sides else heading
+
+
+def evidence(result: Result) -> str:
+    found = [result.experiment]
+    if result.instances:
+        found.append(f"proved at {len(result.instances)} instances")
+    if result.grid and result.grid.get("held"):
+        found.append(f"holds at {result.grid['held']} grid points")
+    return "; ".join(filter(None, found))
+
+
+def outcome(result: Result) -> str:
+    """The status with what supports it, in one line."""
+    if result.error:
+        return f"cannot be read: {result.error}"
+    if result.witness is not None:
+        return failure(result.status, result.witness, result.sides, result.subterm)
+    if result.status == "proved":
+        assumes = f", assuming {', '.join(result.assumes)}" if result.assumes else ""
+        return f"proved{assumes}{VACUOUS if result.may_be_vacuous else ''}"
+    details = "; ".join(filter(None, (result.reason, evidence(result))))
+    return f"{result.status}: {details}" if details else result.status
+
+
+VACUOUS = " (perhaps vacuously: no point was found that meets the hypotheses)"
+
+
+def describe(result: Result) -> str:
+    heading = " ".join(filter(None, (result.label, result.text)))
+    return printable(f"{heading}\n  {outcome(result)}")
