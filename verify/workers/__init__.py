@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from itertools import islice
-from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 from .local import LocalPool, Stopped
@@ -18,12 +16,12 @@ Result = TypeVar("Result")
 
 
 class Pool(Protocol):
-    size: int
+    size: int  # how many tasks it takes at a time
 
-    def submit(self, function: Callable[[Any], Any], task: Any, seconds: float) -> Future[Any]: ...
+    def start(self, key: int, function: Callable[[Any], Any], task: Any, seconds: float) -> None: ...
 
-    def outcome(self, future: Future[Any]) -> Any:
-        """The function's result, or `Stopped`."""
+    def finished(self, timeout: float) -> list[tuple[int, Any]]:
+        """The keys of tasks that have ended, each with its function's result or `Stopped`."""
 
     def close(self) -> None: ...
 
@@ -57,21 +55,16 @@ class Workers:
 
         The function should keep to `seconds` of CPU time by itself: its process is killed some time after.
         """
-        waiting, running = iter(tasks), dict[Future[Any], Task]()
-        finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        waiting, running, finished = enumerate(tasks), dict[int, Task](), list[tuple[Task, Any]]()
         while True:
-            for task in islice(waiting, 2 * self._pool.size - len(running)):
-                future = self._pool.submit(function, task, seconds(task) if callable(seconds) else seconds)
-                running[future] = task
-                future.add_done_callback(finished.put)
+            for key, task in islice(waiting, self._pool.size - len(running)):
+                self._pool.start(key, function, task, seconds(task) if callable(seconds) else seconds)
+                running[key] = task
+            yield from finished
             if not running:
                 return
-            try:
-                future = finished.get(timeout=0.2)
-            except Empty:
-                while_waiting()
-            else:
-                yield running.pop(future), self._pool.outcome(future)
+            while_waiting()
+            finished = [(running.pop(key), outcome) for key, outcome in self._pool.finished(timeout=0.2)]
 
 
 def _cores() -> int:
