@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .audit.results import Result as Result
     from .audit.single import prove as prove
     from .kernel.errors import InputError as InputError
+    from .manuscript.checks import Manuscript as Manuscript
     from .search.hints import induction as induction
 
 __version__ = "0.1.0"
@@ -23,6 +24,7 @@ _MODULES = {
     "Check": "audit.checks",
     "InputError": "kernel.errors",
     "Lemma": "audit.checks",
+    "Manuscript": "manuscript.checks",
     "Paper": "audit.paper",
     "Result": "audit.results",
     "induction": "search.hints",

@@ -76,10 +76,10 @@ def separate(lexemes: list[Lexeme]) -> tuple[list[list[Lexeme]], list[Clause]]:
     start = 0
     while start < len(clauses) - 1 and clauses[start].word == "for" and _is_range(clauses[start].lexemes):
         start += 1
-    if not clauses:
-        return [[]], []
-    if start == 0 and clauses[0].word:
-        raise Unreadable(clauses[0].lexemes[0].at, "the relation and its conditions cannot be told apart")
+    if not clauses or (start == 0 and clauses[0].word in ("for", "if", "where")):
+        return [], clauses
+    if all(clause.word == "for" and _is_range(clause.lexemes) for clause in clauses):
+        return [], clauses
     claims, conditions = [clauses[start].lexemes], clauses[:start]
     for clause in clauses[start + 1 :]:
         if clause.word == "and" and len(conditions) == start:
@@ -126,7 +126,7 @@ def read_conditions(clauses: list[Clause], reader: Reader) -> Conditions:
         at, shape = lexemes[0].at, [mark.text for mark in marks]
         if _names(pieces[0]) and (shape == ["in"] or (shape == ["=="] and split(pieces[1], "DOTS")[1])):
             for name in _names(pieces[0]):
-                if name in found.domains or name in reader.stated:
+                if name in found.domains:
                     raise Unreadable(at, f"{name} is given two domains")
                 left, ends, right = _set(pieces[1], at)
                 found.domains[name] = (

@@ -6,6 +6,7 @@ from collections import deque
 from functools import reduce
 
 from verify.kernel.functions import ABBREVIATIONS, FUNCTIONS
+from verify.language.letters import GREEK
 
 from .commands import TRIGONOMETRIC
 from .grammar import Factor, Row, parse_side
@@ -48,6 +49,21 @@ def _is_bracket(factor: Factor | None, *shapes: str) -> bool:
 
 def _factors(product: Row) -> list[Factor]:
     return [item for item in product.items if isinstance(item, Factor)]
+
+
+def _needs_brackets(inside: Row) -> bool:
+    """Whether this could not be a factor without its brackets: a sum, or `\\log T` with no brackets of its own."""
+    terms = inside.items[0].items
+    first, *others = _factors(terms[-1])
+    is_open_ended = first.head.kind == "FUNCTION" and not (others and _is_bracket(others[0], "("))
+    return len(inside.items) > 1 or len(terms) > 2 or is_open_ended
+
+
+def _looks_like_function(name: Lexeme) -> bool:
+    letter = name.stem.partition("_")[0]
+    is_word = len(letter) > 1 and letter not in GREEK
+    is_family = "_up_" in name.text or (bool(name.parts) and letter in ("I", "J", "P", "U"))
+    return is_word or is_family or letter in _OFTEN_FUNCTIONS
 
 
 class Reader:
@@ -123,7 +139,8 @@ class Reader:
         head = following.head
         if divided:
             raise _two_ways(head.at, "this product after '/'", r"write \frac{a}{bc} or (a/b)c")
-        if head.kind == "NUMBER" and not following.scripts and (last.text[0].isdigit() or head.gap == TOUCHING):
+        is_plain = head.kind == "NUMBER" and not following.scripts
+        if is_plain and head.gap == TOUCHING and last.level == ATOM and last.text[-1] != ")":
             raise _two_ways(head.at, "this number after a factor", r"write \cdot, or a subscript")
         if last.text.replace(".", "").isdigit():
             if head.kind == "NUMBER":
@@ -254,23 +271,12 @@ class Reader:
             role = "both" if is_plain and not factor.scripts else "variable"
         if role in ("function", "variable"):
             return role == "function"
-        first = _factors(inside.items[0].items[-1])[0].head
-        needs_brackets = (
-            len(inside.items) > 1 or len(inside.items[0].items) > 2 or after.scripts or first.kind == "FUNCTION"
-        )
-        letter = head.stem.partition("_")[0]
         if role == "unknown" and head.text in ("f", "Gamma", "Phi", "zeta"):
             return True
-        if role == "unknown" and needs_brackets and letter not in _OFTEN_FUNCTIONS and not self.is_word(head):
+        if role == "unknown" and (after.scripts or _needs_brackets(inside)) and not _looks_like_function(head):
             return False
         hint = rf"write {head.text} \cdot (...) for a product, or define the function"
         raise Unreadable(head.at, f"{head.text}(...) can be a product or a function", hint)
-
-    def is_word(self, head: Lexeme) -> bool:
-        from verify.language.letters import GREEK
-
-        letter = head.stem.partition("_")[0]
-        return len(letter) > 1 and letter not in GREEK
 
     def application(self, factor: Factor, items: _Items) -> Text:
         head, bracket = factor.head, items.popleft()

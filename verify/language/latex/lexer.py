@@ -51,10 +51,14 @@ def lex(source: str) -> list[Lexeme]:
     if len(source) > MAX_LENGTH:
         raise Unreadable(0, f"a formula may have {MAX_LENGTH} characters, and this one has {len(source)}")
     tokens: list[_Token] = []
-    end, gap = 0, TOUCHING
+    end, gap, tabs = 0, TOUCHING, 0
     for match in _TOKEN.finditer(source):
         text = match.group()
         gap, end = max(gap, BLANK if match.start() > end else TOUCHING), match.end()
+        tabs += text == "&"
+        if text == "&" and tabs > 1 and tokens and SYMBOLS.get(tokens[-1].text, [""])[0] not in ("RELATION", "VAGUE"):
+            # A second tab starts another column, except in eqnarray's `a &=& b`.
+            text = ","
         if text in SPACES:
             gap = WIDE if "quad" in text else max(gap, SPACED)
         elif text not in IGNORED:
@@ -177,6 +181,8 @@ class _Lexer:
         elif text in (r"\begin", r"\end"):
             name = "".join(t.text for t in self.argument(token))
             if name.rstrip("*") not in DISPLAYS:
+                while text == r"\begin" and self.rest and self.peek() != r"\end":
+                    self.rest.pop()
                 raise Unreadable(token.at, f"the {name} environment is not read")
         elif text == "\\\\":
             if self.rest and self.peek() not in (r"\end", r"\label"):
@@ -231,6 +237,9 @@ class _Lexer:
         if self.peek() == "*":
             self.rest.pop()
         tokens = self.argument(token)
+        if tokens and (dollar := self.source.find("$", token.at, tokens[-1].at)) >= 0:
+            self.rest += [t for t in reversed(tokens) if t.at > dollar]
+            tokens = [t for t in tokens if t.at < dollar]
         word = "".join(" " * bool(t.gap) + t.text for t in tokens).strip()
         if not word.strip(",."):
             return Lexeme(*SYMBOLS[word[0]], token.at) if word else None

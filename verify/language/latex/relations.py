@@ -27,7 +27,8 @@ class Link(NamedTuple):
     at: int
     relation: Text | None = None
     problem: Unreadable | None = None
-    defines: tuple[str, str] | None = None  # the two sides of `:=`
+    sides: tuple[str, str] | None = None  # of an equation, with what it defines first
+    is_definition: bool = False  # it is written with `:=`
 
 
 def read_latex(source: str, functions: Iterable[str] = (), variables: Iterable[str] = ()) -> str:
@@ -45,6 +46,8 @@ def read_latex(source: str, functions: Iterable[str] = (), variables: Iterable[s
         vocabulary.declare(stated_functions, stated_variables)
         claims, clauses = separate(lexemes)
         reader = Reader(vocabulary, frozenset(stated_functions | stated_variables))
+        if not claims:
+            raise Unreadable(0, "no relation stands apart from the conditions", "put the conditions after it")
         claim = " and ".join(_chain(claim, reader) for claim in claims)
         return claim + written(read_conditions(clauses, reader), tail.clauses)
     except Unreadable as error:
@@ -86,8 +89,10 @@ def links_of(claim: list[Lexeme], reader: Reader) -> list[Link]:
             links.append(Link(mark.at, problem=next(side for side in (left, right) if isinstance(side, Unreadable))))
         else:
             relation = joined(f"{left.text} {'==' if ':' in mark.text else mark.text} {right.text}", 0, left, right)
-            defines = {":=": (left.text, right.text), "=:": (right.text, left.text)}.get(mark.text)
-            links.append(Link(mark.at, relation, defines=defines))
+            pair = (right.text, left.text) if mark.text == "=:" else (left.text, right.text)
+            links.append(
+                Link(mark.at, relation, None, pair if mark.text in ("==", ":=", "=:") else None, ":" in mark.text)
+            )
     return links
 
 

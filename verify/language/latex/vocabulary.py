@@ -25,7 +25,7 @@ class Vocabulary:
                 start = index + 1 + (index + 1 < len(row) and row[index + 1].kind == "SUPER")
                 if start == len(row) or (row[start].kind, row[start].text) != ("OPEN", "("):
                     self.variables.add(lexeme.text)
-                elif _needs_no_brackets(row[start:]):
+                elif _needs_no_brackets(row[start:]) and not (start > index + 1 and _is_raised(row[start:])):
                     self.functions.add(lexeme.text)
 
     def declare(self, functions: Iterable[str], variables: Iterable[str]) -> None:
@@ -41,6 +41,11 @@ class Vocabulary:
         if name in self.variables:
             return "variable"
         return self.outer.role(name) if self.outer else "unknown"
+
+
+def _is_raised(lexemes: list[Lexeme]) -> bool:
+    """Whether a bracketed symbol has a power, as the second factor of `a^2 (b^*)^2` has."""
+    return [lexeme.kind for lexeme in lexemes[2:4]] == ["CLOSE", "SUPER"]
 
 
 def _needs_no_brackets(lexemes: list[Lexeme]) -> bool:
