@@ -24,6 +24,26 @@ AXIOMS: dict[str, Axiom] = {
     "exp_reflects_le": Axiom("a <= b for a in R, b in R if exp(a) <= exp(b)", "exp increases"),
     "exp_reflects_lt": Axiom("a < b for a in R, b in R if exp(a) < exp(b)", "exp increases"),
     "lambertw": Axiom("lambertw(x)*exp(lambertw(x)) == x for x in [-1/e, oo)", "the definition of W"),
+    "gamma_duplication": Axiom(
+        "gamma(2*x) == 2^(2*x - 1)*gamma(x)*gamma(x + 1/2)/sqrt(pi) for x in (0, oo)", "DLMF 5.5.5"
+    ),
+    "gamma_reflection": Axiom("gamma(x)*gamma(1 - x) == pi/sin(pi*x) for x in (0, 1)", "DLMF 5.5.3"),
+    "besseli_series": Axiom(
+        "besseli(nu, x) == sum((x/2)^(nu + 2*k)/(factorial(k)*gamma(nu + k + 1)), k, 0, oo)"
+        " for nu in (-1, oo), x in (0, oo)",
+        "DLMF 10.25.2",
+    ),
+    "besselj_series": Axiom(
+        "besselj(nu, x) == sum((-1)^k*(x/2)^(nu + 2*k)/(factorial(k)*gamma(nu + k + 1)), k, 0, oo)"
+        " for nu in (-1, oo), x in (0, oo)",
+        "DLMF 10.2.2",
+    ),
+    "besseli_integral": Axiom(
+        "integral(exp(x*cos(t))*cos(n*t), t, 0, pi) == pi*besseli(n, x) for n in 0..oo, x in R", "DLMF 10.32.3"
+    ),
+    "besselj_integral": Axiom(
+        "integral(cos(n*t - x*sin(t)), t, 0, pi) == pi*besselj(n, x) for n in 0..oo, x in R", "DLMF 10.9.2"
+    ),
 }
 
 

@@ -171,3 +171,26 @@ def induct(goal: Goal, *, variable: Term, lo: Term, hi: Term, rising: bool = Tru
         line.across(holds(substitute(claim, {variable: start}))),
         line.rest.introducing(variable, [*can_step, claim, so_far], following),
     ]
+
+
+@rule
+def barrier(
+    goal: Goal, *, variable: Term, lo: Term, hi: Term, brackets: str, rising: bool, limit: bool = False
+) -> list[Goal]:
+    """The comparison principle: as `monotone`, but f' need only have its sign where the claim would fail.
+
+    If f were negative somewhere, it could not have fallen there from its last zero. A strict claim needs a strict
+    sign and an open range, since a zero of f is then a minimum, where f' = 0. At the end it needs only f >= 0.
+    """
+    margin, op = margin_of(goal, ">", ">=")
+    require(op == ">=" or brackets == "()", "a strict claim needs an open range")
+    line = _Line(goal, variable, lo, hi, brackets)
+    f = line.over_reals(margin)
+    slope, fails = derivative(f, line.x), relation(f, "<" if op == ">=" else "<=")
+    return [
+        line.inside,
+        line.along("()", conjunction([defined(f), defined(slope)])),
+        line.along("()", relation(slope if rising else -slope, op), defined(f), defined(slope), fails),
+        line.at_end(f, ">=", 0 if rising else 1, limit),
+        line.is_continuous(f, (rising and not limit, not rising and not limit)),
+    ]
