@@ -35,9 +35,7 @@ class Simulation(NamedTuple):
         op, bound = self._claim()
         samples = numpy.asarray(self.function(numpy.random.default_rng(self.seed), self.trials), dtype=float)
         if samples.shape != (self.trials,) or self.trials < 2 or not numpy.isfinite(samples).all():
-            raise InputError(
-                f"a simulation needs at least 2 trials, and {self.trials} finite numbers from its function"
-            )
+            raise InputError(f"a simulation needs 2 trials or more, and a finite number for each of {self.trials}")
         if self.bounds is None:
             method = "normal approximation"
             radius = NormalDist().inv_cdf((1 + self.confidence) / 2) * samples.std(ddof=1) / math.sqrt(self.trials)

@@ -69,6 +69,16 @@ class Result:
 
         return describe(self)
 
+    def _repr_latex_(self) -> str:
+        from ..report.notebook import result_latex
+
+        return result_latex(self)
+
+    def _repr_html_(self) -> str:
+        from ..report.notebook import result_html
+
+        return result_html(self)
+
 
 class Item(NamedTuple):
     """A numbered equation or a named result."""
@@ -119,6 +129,11 @@ class Audit:
 
     def __bool__(self) -> NoReturn:
         raise TypeError("an audit is neither true nor false: look at its `findings` or its `items`")
+
+    def _repr_html_(self) -> str:
+        from ..report.notebook import audit_html
+
+        return audit_html(self)
 
     def __repr__(self) -> str:
         return f"{self.name}: " + ", ".join(f"{count} {status}" for status, count in self.counts.items())

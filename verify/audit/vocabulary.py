@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
     text: str
     uses: frozenset[str]
-    names: tuple[str, ...] = ()  # those that it introduces
+    name: str = ""  # the one that it introduces
 
 
 class Vocabulary(NamedTuple):
@@ -53,22 +53,18 @@ class Vocabulary(NamedTuple):
 
     def add_domains(self, text: str) -> None:
         for entry in _domain_entries(text):
-            self._check_is_new(entry.names)
-            self.domains.update(dict.fromkeys(entry.names, entry))
+            self._add(self.domains, entry)
 
     def add_hypothesis(self, text: str) -> None:
         self.hypotheses.append(Entry(text, frozenset(_free_names(Grammar(text).whole()[0]))))
 
-    def add_definition(self, head: str, body: str) -> str:
-        entry = definition_entry(head, body)
-        self._check_is_new(entry.names)
-        self.definitions[entry.names[0]] = entry
-        return entry.names[0]
+    def add_definition(self, head: str, body: str) -> None:
+        self._add(self.definitions, definition_entry(head, body))
 
-    def _check_is_new(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name in self.domains or name in self.definitions:
-                raise InputError(f"{name} already has a domain or a definition in this paper")
+    def _add(self, table: dict[str, Entry], entry: Entry) -> None:
+        if entry.name in self.domains or entry.name in self.definitions:
+            raise InputError(f"{entry.name} already has a domain or a definition in this paper")
+        table[entry.name] = entry
 
     def complete(self, text: str) -> tuple[Clauses, list[str]]:
         """The statement in a form that stands alone, and the names of the paper's definitions that it reaches."""
@@ -82,18 +78,19 @@ class Vocabulary(NamedTuple):
             reached.add(name := pending.pop())
             if entry := self.domains.get(name) or self.definitions.get(name):
                 self._check_keeps_meaning(entry, local)
-                pending |= entry.uses.union(entry.names) - reached - local
+                pending |= entry.uses - reached - local
             if name in self.domains:
                 applying = [h for h in self.hypotheses if name in h.uses and local.isdisjoint(h.uses)]
                 hypotheses.update(applying)
                 pending.update(*(h.uses - reached for h in applying))
         own, late = Clauses.of(text), set(local)
         before, after = list[str](), list[str]()
-        for entry in dict.fromkeys(entry for name, entry in self.domains.items() if name in reached):
-            names = [name for name in entry.names if name not in local]
-            is_late = not late.isdisjoint(self._reach(entry.uses))
-            late.update(names if is_late else ())
-            (after if is_late else before).append(f"{', '.join(names)} {entry.text}")
+        for entry in (entry for name, entry in self.domains.items() if name in reached):
+            if late.isdisjoint(self._reach(entry.uses)):
+                before.append(entry.text)
+            else:
+                after.append(entry.text)
+                late.add(entry.name)
         defined = [name for name in self.definitions if name in reached]
         return Clauses(
             own.claim,
@@ -114,9 +111,7 @@ class Vocabulary(NamedTuple):
     def _check_keeps_meaning(self, entry: Entry, local: set[str]) -> None:
         for name in sorted(entry.uses & local):
             if name in self.definitions or name in ("e", "pi"):
-                raise InputError(
-                    f"{name} is bound here, and {entry.names[0]} uses the paper's {name}", hint="rename it"
-                )
+                raise InputError(f"{name} is bound here, and {entry.name} uses the paper's {name}", hint="rename it")
 
 
 def definition_entry(head: str, body: str) -> Entry:
@@ -124,7 +119,7 @@ def definition_entry(head: str, body: str) -> Entry:
     grammar = Grammar(text)
     node = grammar.definition()
     grammar.expect("end", wanted="the end of the definition")
-    return Entry(text, frozenset(_free_names(node)), (node.value,))
+    return Entry(text, frozenset(_free_names(node)), node.value)
 
 
 def outermost(text: str) -> list[Token]:
@@ -138,12 +133,12 @@ def outermost(text: str) -> list[Token]:
 
 
 def _domain_entries(text: str) -> list[Entry]:
-    """One entry for each `in ...` of a list of domains."""
+    """One entry for each variable of a list of domains."""
     grammar, entries = Grammar(text), []
     while True:
         node = grammar.domain()
-        names = tuple(name.value for name in _names_given(node))
-        entries.append(Entry(text[node.at : grammar.token.at].strip(), frozenset(_free_names(node)), names))
+        where, uses = text[node.at : grammar.token.at].strip(), frozenset(_free_names(node))
+        entries += [Entry(f"{name.value} {where}", uses, name.value) for name in _names_given(node)]
         if grammar.expect(",", "and", "end", wanted="',' or the end").kind == "end":
             return entries
 

@@ -12,6 +12,7 @@ from ..audit.paper import Paper
 from ..audit.results import Audit, Item, Result
 from ..audit.runner import Settings, run_audit
 from ..kernel.errors import InputError
+from ..report.files import report_path, write_report
 from ..report.terminal import printable
 from ..workers import Workers
 from .options import add_json, add_out, add_workers
@@ -29,6 +30,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--retry", action="store_true", help="search again for what was left open")
     parser.add_argument("--fresh", action="store_true", help="search again for everything")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every check, not only the findings")
+    parser.add_argument(
+        "--report", action="append", default=[], type=report_path, metavar="FILE", help="write FILE.html, .md or .tex"
+    )
     add_out(parser, Path("certificates"))
     add_json(parser)
     add_workers(parser)
@@ -38,6 +42,9 @@ def run(options: Namespace) -> int:
     audits = [_audit(paper, options) for paper in _papers(options)]
     for audit in audits:
         _print(audit, options)
+    for path in options.report:
+        write_report(audits, path)
+        print(f"Wrote {path}.", file=sys.stderr if options.json else sys.stdout)
     status = Status.OK
     for audit in audits:
         status = status.worse(status_of(audit))

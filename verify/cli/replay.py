@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..certificates.collection import Replayed, paths_under, replay_files, replay_text
 from ..certificates.format import Certificate
+from ..kernel.boxes.engines import use_arb_alone
 from ..report.terminal import printable
 from ..workers import Stopped, Workers
 from .options import add_json, add_workers
@@ -49,6 +50,8 @@ def run(options: Namespace) -> int:
 
 
 def _replay(in_arb: bool, file: tuple[Path, str]) -> Certificate | str:
+    if in_arb:
+        use_arb_alone()
     return replay_text(file[1])
 
 

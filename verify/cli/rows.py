@@ -58,7 +58,10 @@ def read_rows(path: Path, field: str = "statement") -> Iterator[Row]:
     with open(sys.stdin.fileno() if str(path) == "-" else path, encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH), ""), 1):
             if len(line) == MAX_LINE_LENGTH:
-                raise InputError(f"a line of {path} may have {MAX_LINE_LENGTH} characters", number)
+                while line and not line.endswith("\n"):
+                    line = file.readline(MAX_LINE_LENGTH)
+                yield Row(number, {}, number, f"line {number}: a line may have {MAX_LINE_LENGTH} characters")
+                continue
             if "\0" in line:
                 raise InputError(f"{path} is not UTF-8 text", number, hint="save it as UTF-8")
             content = line.strip()

@@ -15,7 +15,7 @@ def summary(audit: Audit) -> str:
     items = ([item.name, item.status, ", ".join(item.assumes)] for item in audit.items)
     constants = ([_plain(c.name), _code(c.value), _plain(c.note), _plain(", ".join(c.checks))] for c in audit.constants)
     sections = [
-        f"# {_plain(audit.title)}\n\nWritten by `verify audit` from the certificates in this folder. Items: {counts}.\n",
+        f"# {_plain(audit.title)}\n\nWritten by `verify audit` from the certificates here. Items: {counts}.\n",
         _table("Problems", ["Problem"], ([_plain(problem)] for problem in audit.problems)),
         _table("Findings", ["Check", "Finding", "Repair", "Consequence"], map(_finding, audit.findings)),
         _table("Items", ["Item", "Status", "Assumes"], (list(map(_plain, row)) for row in items)),

@@ -41,7 +41,7 @@ class ClusterPool:
 
     def start(self, key: int, function: Callable[[Any], Any], task: Any, seconds: float) -> None:
         # In a partial, so that Dask does not take the task's tuples and lists for parts of its own graph.
-        future = self._client.submit(partial(_run, __version__, function, task, seconds), pure=False)
+        future = self._client.submit(partial(_run, __version__, self._client.id, function, task, seconds), pure=False)
         self._keys[future] = key
         future.add_done_callback(self._finished.put)
 
@@ -66,13 +66,16 @@ class ClusterPool:
         self._client.close()
 
 
-def _run(version: str, function: Callable[[Any], Any], task: Any, seconds: float) -> Any:
+def _run(version: str, client: str, function: Callable[[Any], Any], task: Any, seconds: float) -> Any:
     if version != __version__:
         raise InputError(f"a Dask worker has verify {__version__}, and this machine has {version}")
     if not hasattr(_thread, "pool"):
         # A daemon may have no children. Ours end with their parent, which is what that rule is for.
         multiprocessing.current_process().daemon = False
-        _thread.pool = LocalPool(1, "spawn")
+        _thread.pool, _thread.client = LocalPool(1, "spawn"), client
+    if _thread.client != client:  # No state of one command, such as `replay --arb`, reaches the next.
+        _thread.pool.close()
+        _thread.client = client
     _thread.pool.start(0, function, task, seconds)
     while not (finished := _thread.pool.finished(timeout=1)):
         pass
