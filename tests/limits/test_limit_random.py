@@ -23,20 +23,24 @@ SHAPES = """u + v; u - v; u*v; u/(1 + v^2); log(1 + u^2); sqrt(1 + u^2); abs(u);
     cos(u); erfc(atan(u)); exp(atan(u)); asinh(u); loggamma(abs(u) + 1/3); digamma(1/2 + u^2); polygamma(2, 1 + u^2);
     asin(u/sqrt(1 + u^2)); lambertw(u^2); (1 + u^2)^atan(v); floor(u); zeta(2 + atan(u)); besseli(1, atan(u));
     uppergamma(3/2, atan(u)^2); besselj(1/3, atan(u)^2); erfc(asinh(u)); besseli(1/3, log(1 + u^2));
-    uppergamma(1/3, log(2 + u^2)); zeta(2 + log(1 + u^2)); gamma(1 + log(1 + u^2))""".split(";")
+    uppergamma(1/3, log(2 + u^2)); zeta(2 + log(1 + u^2)); gamma(1 + log(1 + u^2))"""
 
 
 def random_term(rng, depth):
     if depth == 0:
         return rng.choice([X, X, 1 / X, X - 1, A * X, A, num(fmpq(rng.randint(-3, 3), 2))])
-    return instance("u v", rng.choice(SHAPES), random_term(rng, depth - 1), random_term(rng, rng.randrange(depth)))
+    return instance(
+        "u v", rng.choice(SHAPES.split(";")), random_term(rng, depth - 1), random_term(rng, rng.randrange(depth))
+    )
 
 
 def monomial_term(m, t):
+    if any(scale.op == "num" and scale.value > 9 for scale, _ in powers_of(m)):
+        return call("exp", t)  # o(1) promises no rate
     exponent = ZERO
     for scale, c in powers_of(m):
         inner = t if scale.op == "num" else monomial_term(scale, t)
-        for _ in range(min(int(scale.value), 3) if scale.op == "num" else 0):
+        for _ in range(int(scale.value) if scale.op == "num" else 0):
             inner = call("log", inner)
         exponent += c * inner
     return call("exp", exponent)

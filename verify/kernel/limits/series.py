@@ -163,7 +163,7 @@ class Arithmetic:
         return self.multiply(square, a) if n % 2 else square
 
     def power(self, a: Series, exponent: Term) -> Series:
-        """a^exponent, which is defined. If a is negative, the exponent is thus an integer, and c^exponent is defined."""
+        """a^exponent, which is defined: so if c is negative, the exponent is an integer."""
         c, m, h = self._factored(a)
         normal, binomials = self.algebra.normal, [UNIT]
         for k in range(self.order if h.monomials else 0):
