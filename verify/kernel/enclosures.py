@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from flint import ctx
 
-from .intervals import WHOLE, Interval
+from .errors import Rejected
+from .intervals import ONE_ONLY, WHOLE, ZERO_ONLY, Interval
 from .ranges import ELEMENTARY, Range
 from .special_ranges import SPECIAL
-from .terms import INT, NEGATED, Term, rational
+from .terms import BINDERS, INT, NEG_OO, NEGATED, OO, Term, is_infinite, rational
 
 Box = Mapping[Term, Interval]
+CLOSED_BINDER_WORK = 150_000
 RANGES: dict[str, Range] = {**ELEMENTARY, **SPECIAL}
 
 
@@ -59,7 +62,23 @@ class Encloser:
             if truth is None:
                 return self.range(args[1]).hull(self.range(args[2]))
             return self.range(args[1] if truth else args[2])
-        return WHOLE
+        result = self._binder_range(term) if op in ("sum", "prod", "integral") else WHOLE
+        return result.intersect(_closed_binder(term, ctx.prec)) if op in BINDERS and not term.free else result
+
+    def _binder_range(self, term: Term) -> Interval:
+        """The length of the range times a mean of the body, or for a product that mean to this power."""
+        body, bound, start, stop = term.args
+        lo, hi = (WHOLE if is_infinite(end) else self.range(end) for end in (start, stop))
+        box = {t: given for t, given in self.box.items() if bound not in t.free}
+        is_forward = term.op != "integral" or start is NEG_OO or stop is OO
+        box[bound] = Interval(lo.lo, hi.hi) if is_forward else lo.hull(hi)
+        mean = Encloser(box).range(body)
+        length = hi - lo if term.op == "integral" else hi - lo + ONE_ONLY
+        if is_forward:
+            length = RANGES["max"](length, ZERO_ONLY)
+        if term.op != "prod":
+            return length * mean
+        return RANGES["pow"](mean, length) if mean.certainly_nonnegative() else WHOLE
 
     def truth(self, formula: Term) -> bool | None:
         """The truth value that a formula has throughout the box, where it is defined. None if that is not known."""
@@ -76,3 +95,13 @@ class Encloser:
                 return True
             return False if value.integers().is_empty() else None
         return None
+
+
+@lru_cache(maxsize=1 << 10)
+def _closed_binder(term: Term, prec: int) -> Interval:
+    from .evaluation import Evaluator, Undefined, Unknown, Work
+
+    try:
+        return Evaluator({}, Work(CLOSED_BINDER_WORK)).interval(term) if term.op != "forall" else WHOLE
+    except (Undefined, Unknown, Rejected):
+        return WHOLE

@@ -27,33 +27,39 @@ _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\l
 _INDEXED = {"besseli": "I", "besselj": "J", "legendre": "P", "chebyshevt": "T", "chebyshevu": "U", "hermite": "H"}
 
 
-def latex(source: str | Term | Statement) -> str:
+def latex(source: str | Term | Statement, omit: frozenset[str] = frozenset()) -> str:
     """A statement or an expression in LaTeX's math mode. It needs amsmath and amssymb."""
-    return r" \quad ".join(latex_clauses(source))
+    return r" \quad ".join(latex_clauses(source, omit))
 
 
-def latex_clauses(source: str | Term | Statement) -> list[str]:
-    """The claim, then each domain, hypothesis and definition, so that a line may break between them."""
+def latex_clauses(source: str | Term | Statement, omit: frozenset[str] = frozenset()) -> list[str]:
+    """The claim, then each domain, hypothesis and definition, so that a line may break between them.
+
+    The definitions named in `omit` are left out.
+    """
     body, definitions = Grammar(str(source)).whole()
     writer = _Writer({node.value for node in definitions})
     try:
         clauses = writer.clauses(body)
-        return clauses + _listed("where", [writer.definition(node) for node in definitions])
+        return clauses + _listed("where", [writer.definition(node) for node in definitions if node.value not in omit])
     except RecursionError:
         raise InputError("this statement is too long to typeset") from None
 
 
-@lru_cache(maxsize=4096)
-def mathml(source: str | Term | Statement) -> str:
+def mathml(source: str | Term | Statement, omit: frozenset[str] = frozenset()) -> str:
     """HTML: one `<math>` element for each clause, or `<code>` for text that is not in the language."""
-    from latex2mathml.converter import convert
-
     try:
-        clauses = latex_clauses(source)
+        clauses = latex_clauses(source, omit)
     except InputError:
         return f"<code>{escape(str(source))}</code>"
-    namespace = ' xmlns="http://www.w3.org/1998/Math/MathML" display="inline"'
-    return " ".join(convert(clause).replace(namespace, ' displaystyle="true"') for clause in clauses)
+    return " ".join(map(_math_element, clauses))
+
+
+@lru_cache(maxsize=4096)
+def _math_element(clause: str) -> str:
+    from latex2mathml.converter import convert
+
+    return '<math displaystyle="true">' + convert(clause).partition(">")[2]
 
 
 def latex_name(name: str) -> str:

@@ -6,6 +6,7 @@ step lowers the rank of the top atom.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice, product
 from math import comb, lcm
 from typing import TYPE_CHECKING
@@ -44,6 +45,7 @@ MAX_ATOMS = 8
 MAX_DEGREE = 24
 MAX_BOUND_PAIRS = 4
 PRECISIONS = (64, 256, 2048)
+ATOM_SIGNS: dict[str, Callable[[Algebra, Term], int]] = {}  # for atoms whose sign no table of bounds can give
 
 
 def sign_of_product(a: int, b: int) -> int:
@@ -149,6 +151,8 @@ class Signs:
         if atom.op == "exp":
             return POSITIVE
         sign = self._by_enclosure(polys.single(atom))
+        if atom.op in ATOM_SIGNS:
+            sign &= ATOM_SIGNS[atom.op](self.algebra, atom)
         if _is_settled(sign):
             return sign
         bounds, from_table = self.range_of(atom)

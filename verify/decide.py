@@ -1,0 +1,74 @@
+"""Decides one statement, taking turns between looking for a proof and looking for a witness."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from .budget import Budget, OutOfTime
+from .kernel.errors import Rejected
+from .kernel.goals import Goal, Proof
+from .kernel.parser import Scope
+from .kernel.replay import check
+from .kernel.statements import Statement
+from .kernel.terms import Term
+from .kernel.witness import Witness
+
+if TYPE_CHECKING:
+    from .search.attempt import Attempt
+    from .search.hints import Hint, Instance
+
+# A turn: the depth of the proof search and its share of the time left; then the effort and share of the refuter.
+TURNS = ((2, 0.3, 1, 0.2), (9, 0.7, 2, 0.75), (9, 0.9, 0, 0.0))
+
+
+class Decision(NamedTuple):
+    verdict: str  # "proved", "refuted", "undefined" or "open"
+    proof: Proof | None = None
+    cited: tuple[Term, ...] = ()  # the statements in `using` that the proof rests on
+    witness: Witness | None = None
+    reason: str = ""  # what is known of an open statement
+
+
+def decide(
+    statement: Statement,
+    budget: Budget,
+    *,
+    using: Sequence[Term | Instance] = (),
+    by: Hint | Sequence[Hint] | None = None,
+    scope: Scope | None = None,
+) -> Decision:
+    """`scope` holds the definitions that the texts in hints may use."""
+    from .search.boxes import prove_box_statement
+
+    if not by and (proof := prove_box_statement(statement, budget.share(0.8))) is not None:
+        return _replayed(statement, proof)
+    if (witness := _witness(statement, budget.share(0.2), 0, None)) is not None:
+        return Decision(witness.verdict, witness=witness)
+    from .search.attempt import Attempt
+
+    attempt = Attempt(Goal.of(statement.formula), using, by, scope or {})
+    for depth, share, effort, refuting_share in TURNS:
+        if (proof := attempt.run(budget.share(share), depth)) is not None:
+            return _replayed(statement, proof)
+        if effort and (witness := _witness(statement, budget.share(refuting_share), effort, attempt)) is not None:
+            return Decision(witness.verdict, witness=witness)
+    from .search.remainder import describe
+
+    return Decision("open", reason=describe(attempt))
+
+
+def _replayed(statement: Statement, proof: Proof) -> Decision:
+    try:
+        return Decision("proved", proof, check(statement.formula, proof))
+    except Rejected as error:
+        return Decision("open", reason=f"the search found a proof that the kernel rejects: {error}")
+
+
+def _witness(statement: Statement, budget: Budget, effort: int, attempt: Attempt | None) -> Witness | None:
+    from .falsify import find_witness
+
+    try:
+        return find_witness(statement, budget, effort=effort, suspects=attempt.suspects() if attempt else ())
+    except OutOfTime:
+        return None

@@ -1,0 +1,48 @@
+"""Interval arithmetic on a tree of boxes. `boxes.trees` says how a tree is written."""
+
+from __future__ import annotations
+
+import math
+
+from flint import fmpq
+
+from ..boxes.engines import check_tree
+from ..boxes.problems import sides_from, statement_problem, tape_of
+from ..errors import Rejected, require
+from ..goals import Goal, rule
+from ..terms import Term, num, relation
+
+
+@rule
+def enclose(goal: Goal, *, variables: list[Term], box: list[str], tree: str, precision: int) -> list[Goal]:
+    """G |- each variable lies in the box  gives  G |- C, if on each leaf of the tree C is true or a fact is false.
+
+    `box` lists the lower and the upper end of each variable, as doubles. There is a premise for each end that
+    does not follow from the facts that compare a variable with a term. Other variables range over the whole line.
+    """
+    require(all(x.op == "var" for x in variables) and len(set(variables)) == len(variables), "a variable is needed")
+    try:
+        ends = [float(end) for end in box]
+    except ValueError:
+        raise Rejected("the ends of a box are numbers") from None
+    require(len(ends) == 2 * len(variables), "a box has two ends for each variable")
+    known, premises = sides_from(goal.variables, goal.facts), []
+    for x, lo, hi in zip(variables, ends[::2], ends[1::2], strict=True):
+        require(lo <= hi and lo < math.inf and hi > -math.inf, "the box is empty")
+        for end, op, is_known in ((lo, ">=", lo <= known[x][0]), (hi, "<=", known[x][1] <= hi)):
+            if not is_known:
+                premises.append(goal.asking(relation(x, op, num(fmpq(*end.as_integer_ratio())))))
+    check_tree(tape_of(tuple(variables), goal.facts, goal.claim), ends, tree, precision)
+    return premises
+
+
+@rule
+def enclose_statement(goal: Goal, *, tree: str, precision: int) -> list[Goal]:
+    """No premise, for a claim `holds(S)` with S closed, if S is defined and true on each leaf of the tree.
+
+    The box is the least one, with doubles at its ends, that interval arithmetic puts around the domains of S.
+    This follows from `intro` and `enclose`. It is a rule for speed: one pass shows definedness and the claim.
+    """
+    require(goal.claim.op == "holds", "the claim is not a statement")
+    check_tree(*statement_problem(goal.claim.args[0]), tree, precision)
+    return []

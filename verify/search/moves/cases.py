@@ -1,0 +1,172 @@
+"""Case distinctions that let the normal form go further: kinks, branches, zero bases, residues and short ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from math import lcm
+from operator import methodcaller
+
+from flint import fmpq
+
+from ...kernel.algebra import polys
+from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
+from ...kernel.algebra.polys import term_of
+from ...kernel.statements import Domain, Statement
+from ...kernel.terms import INT, RELATIONS, Term, call, fresh, negation, relation, substitute, subterms, var
+from ..holes import Hole
+from ..problem import CASES, CLOSING, GENERAL, MIXED, SIGNED, Option, Problem, move
+
+MAX_MODULUS = 12
+FEW_VALUES = 40
+MANY_VALUES = 2_000
+
+
+def _unresolved(problem: Problem) -> list[Term]:
+    """The subterms of the normal form, inner ones first, that mention no bound variable."""
+    known = set(problem.goal.variables)
+    return [t for t in subterms(*problem.atoms[::-1]) if t.free <= known]
+
+
+@move(*SIGNED, "!=", order=CASES)
+def kinks(problem: Problem) -> Iterator[Option]:
+    for t in _unresolved(problem):
+        if t.op in ("abs", "min", "max"):
+            gap = _gap(problem, t)
+            yield Option(f"the sign of {gap}", methodcaller("split", relation(gap, ">=")), 0, commits=True)
+            return
+        if t.op == "piecewise":
+            pieces = [p for p in subterms(t.args[0]) if p.op in RELATIONS and not _is_settled(problem, p)]
+            condition = pieces[0] if pieces else t.args[0]
+            yield Option(f"whether {condition}", methodcaller("split", condition), 0, commits=True)
+            return
+
+
+def _is_settled(problem: Problem, condition: Term) -> bool:
+    shows = problem.algebra.signs.shows
+    return shows(condition) or shows(negation(condition) or condition)
+
+
+def _gap(problem: Problem, kink: Term) -> Term:
+    return kink.args[0] if kink.op == "abs" else term_of(problem.algebra.normal(kink.args[0] - kink.args[1]))
+
+
+@move(*SIGNED, "!=", order=CASES - 1)
+def kinks_not_reached(problem: Problem) -> Iterator[Option]:
+    """A kink whose argument keeps one sign: prove that. And `abs(u) <= v` is two claims with no hypothesis."""
+    for t in _unresolved(problem):
+        if t.op in ("abs", "min", "max"):
+            gap = _gap(problem, t)
+            sign = problem.samples.strict_sign(gap)
+            fact = relation(gap, ">=" if sign == POSITIVE else "<=")
+            if sign in (POSITIVE, NEGATIVE) and fact not in problem.goal.facts:
+                yield Option(f"{fact}", methodcaller("knowing", fact), 0)
+            elif sign == MIXED and problem.op in (">", ">=") and t in problem.atoms:
+                yield from _branch_by_branch(problem, t, gap)
+            return
+
+
+def _branch_by_branch(problem: Problem, kink: Term, gap: Term) -> Iterator[Option]:
+    branches = (kink.args[0], -kink.args[0]) if kink.op == "abs" else kink.args
+    margin = term_of(problem.poly)
+    claims = [relation(substitute(margin, {kink: branch}), problem.op) for branch in branches]
+    allowed = [claim for claim in claims if problem.samples.allows(claim)]
+
+    def run(hole: Hole) -> None:
+        for case, claim in zip(hole.knowing(*allowed).split(relation(gap, ">=")), ordered, strict=True):
+            case.conclude_from(claim)
+
+    ordered = claims[::-1] if kink.op == "min" else claims
+    if len(allowed) == 2:
+        yield Option("both branches", run, 0)
+    for claim in allowed if len(allowed) == 1 else ():
+        excess = relation(margin - claim.args[0], ">=")
+        yield Option("one branch", methodcaller("combine", [claim], [excess]), 0)
+
+
+@move(*SIGNED, "!=", order=CASES + 1)
+def zero_bases(problem: Problem) -> Iterator[Option]:
+    """u^v and binomials have a normal form once it is known on which side of an edge they are."""
+    sign_of = problem.algebra.sign_of
+    for t in _unresolved(problem):
+        if t.op == "pow" and t.args[1].op != "num" and t.args[0].free:
+            edges = [t.args[0]]
+        elif t.op == "binomial":
+            edges = [t.args[1] + 1, t.args[0] - t.args[1] + 1]
+        else:
+            continue
+        for edge in edges:
+            sign = sign_of(edge)
+            if sign & ZERO_SIGN and sign != ZERO_SIGN:
+                is_one_sided = sign & MIXED != MIXED or problem.samples.strict_sign(edge) != MIXED
+                yield Option(f"whether {edge} vanishes", partial(_off_zero, problem, edge), 0, commits=is_one_sided)
+                return
+
+
+def _off_zero(problem: Problem, edge: Term, hole: Hole) -> None:
+    if not problem.samples.touches_zero(edge) and (sign := problem.samples.strict_sign(edge)) in (POSITIVE, NEGATIVE):
+        zero_free = relation(edge, ">" if sign == POSITIVE else "<")
+        if all(x.sort == INT for x in edge.free):
+            hole.knowing(zero_free)
+            return
+    hole.split(relation(edge, ">" if problem.algebra.sign_of(edge) & POSITIVE else "<"))
+
+
+@move(*SIGNED, "!=", "integer", order=CASES + 2)
+def residues(problem: Problem) -> Iterator[Option]:
+    """floor(n/m) and (-1)^n go by the residue of n."""
+    for t in problem.parts if problem.op == "integer" else _unresolved(problem):
+        if t.op == "pow" and t.args[0].op == "num" and t.args[0].value == -1:
+            inner = polys.scale(problem.algebra.normal(t.args[1]), fmpq(1, 2))
+        elif t.op in ("floor", "integer"):
+            inner = problem.algebra.normal(t.args[0])
+        else:
+            continue
+        modulus = lcm(*(int(c.q) for m, c in inner.items() if m))
+        atoms = [atom for m, c in inner.items() if c.q != 1 for atom, _ in m]
+        if atoms and modulus <= MAX_MODULUS and all(map(polys.is_integer_monomial, inner)) and atoms[0].op == "var":
+            yield Option(f"{atoms[0]} mod {modulus}", partial(by_residue, atoms[0], modulus), int(t.op == "pow"))
+            return
+
+
+def by_residue(n: Term, modulus: int, hole: Hole) -> list[Hole]:
+    """The goal with n = modulus*m + r, for each r."""
+    m = fresh(var("m", INT), hole.goal.variables)
+    hole = hole.apply("let", name=m.value, value=call("floor", n / modulus))[1]
+    hole = hole.knowing(relation(modulus * m, "<=", n), relation(n, "<=", modulus * m + (modulus - 1)))
+    cases = []
+    for r in range(modulus):
+        value = modulus * m + r if r else modulus * m
+        case, hole = hole.split(relation(n, "<=", value)) if r < modulus - 1 else (hole, hole)
+        cases.append(case.eliminate(n, value))
+    return cases
+
+
+@move(*SIGNED, "!=", "integer", "defined", order=CLOSING + 1)
+def short_ranges(problem: Problem) -> Iterator[Option]:
+    counted = []
+    for n in problem.variables:
+        first, last = problem.algebra.signs.numeric_bounds(polys.single(n))
+        if n.sort == INT and first is not None and last is not None and last - first < MANY_VALUES:
+            counted.append((int(last.floor() - first.ceil()), n.key, n, int(first.ceil())))
+    for count, _, n, first in sorted(counted)[:1]:
+        is_opaque = any(n in t.free and t.op in _NEEDS_A_NUMBER for t in problem.parts)
+        is_cheap = count < FEW_VALUES and (is_opaque or len(problem.variables) == 1)
+        run = methodcaller("apply", "enumerate_values", variable=n, first=first, last=first + count)
+        yield Option(f"each value of {n}", run, 0 if is_cheap else 2 if count < FEW_VALUES else 3)
+
+
+_NEEDS_A_NUMBER = ("sum", "prod", "integral", "gegenbauer", "legendre", "chebyshevt", "chebyshevu", "hermite")
+
+
+@move(">", ">=", order=GENERAL + 5, depth=1)
+def floor_as_a_variable(problem: Problem) -> Iterator[Option]:
+    """A claim about floor(u) may hold for every k in (u - 1, u]."""
+    for t in _unresolved(problem):
+        if t.op == "floor" and t.free:
+            k = fresh(var("k"), [*problem.goal.variables, *(s for s in subterms(problem.term) if s.op == "var")])
+            least = problem.algebra.signs.numeric_bounds(polys.single(t))[0]
+            hypotheses = () if least is None else (relation(k, ">=", least),)
+            claim = relation(substitute(term_of(problem.poly), {t: k}), problem.op)
+            general = Statement((Domain(k, t.args[0] - 1, t.args[0], "(]"),), hypotheses, claim)
+            yield Option(f"any value of {t}", methodcaller("use", general, [t]), 1)
