@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from .audit.single import prove as prove
     from .kernel.errors import InputError as InputError
     from .manuscript.checks import Manuscript as Manuscript
+    from .search.hints import cases as cases
+    from .search.hints import decreasing as decreasing
+    from .search.hints import increasing as increasing
     from .search.hints import induction as induction
+    from .search.hints import substitution as substitution
+    from .search.hints import via as via
 
 __version__ = "0.1.0"
 
@@ -27,8 +32,8 @@ _MODULES = {
     "Manuscript": "manuscript.checks",
     "Paper": "audit.paper",
     "Result": "audit.results",
-    "induction": "search.hints",
     "prove": "audit.single",
+    **dict.fromkeys(("cases", "decreasing", "increasing", "induction", "substitution", "via"), "search.hints"),
 }
 __all__ = list(_MODULES)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .. import __version__
 from ..certificates.format import Certificate, digest_of
 from ..kernel.errors import InputError
-from ..kernel.parser import parse, parse_expression
+from ..kernel.parser import parse
 from ..kernel.statements import Statement
 from ..kernel.terms import Term
 from ..search import hints
@@ -30,6 +30,7 @@ class Job(NamedTuple):
     using: tuple[Any, ...] = ()
     labels: Mapping[str, str] = {}  # of the checks that it may cite, by digest
     by: Any = None
+    definitions: str = ""  # that the texts in `by` and `using` may name
     instances: tuple[dict[str, str], ...] = ()
     grid: Mapping[str, Any] | None = None
     experiment: bytes = b""
@@ -97,8 +98,11 @@ class Planner:
         search = limit if timeout or check.kind in ("claim", "repair", "erratum") else min(limit, _BRIEF_SEARCH)
         by, instances = check.options.get("by"), _instances(check.options.get("instances", ()))
         grid = check.options.get("grid")
-        fingerprint = _fingerprint(heading.verdict, using, by, instances, f"{limit:g} {search:g}")
-        return Job(heading, limit, search, using, labels, by, instances, grid and dict(grid), b"", fingerprint)
+        texts = list(_texts_in([by, *using]))
+        definitions = self.paper.vocabulary.definitions_for(texts, clauses) if texts else ""
+        fingerprint = _fingerprint(heading.verdict, using, by, definitions, instances, f"{limit:g} {search:g}")
+        axes = dict(grid) if grid else None
+        return Job(heading, limit, search, using, labels, by, definitions, instances, axes, fingerprint=fingerprint)
 
     def labels(self, check: Check) -> dict[str, str]:
         """Those of the checks that it may cite, by digest."""
@@ -108,9 +112,9 @@ class Planner:
     def _using(self, check: Check) -> Iterator[Any]:
         for offer in self.offers(check):
             if not isinstance(offer, Citation):
-                yield offer
+                yield citable(offer)
             elif (formula := self._formula(offer)) is not None:
-                values = {name: self._value(_exact(name, value), check) for name, value in offer.values.items()}
+                values = {name: _exact(name, value) for name, value in offer.values.items()}
                 yield hints.at(formula, **values) if values else formula
 
     def _formula(self, offer: Citation) -> Term | None:
@@ -119,19 +123,30 @@ class Planner:
         except InputError:
             return None  # That check reports its own error, and one that lists it may do without it.
 
-    def _value(self, text: str, check: Check) -> Term | str:
-        """The expression with the definitions expanded. It stays text if it uses the index of a sum."""
-        try:
-            clauses, _ = self.paper.vocabulary.complete(str(Clauses(text).within(Clauses.of(check.text))))
-            return parse_expression(str(clauses)).claim.args[0]
-        except InputError:
-            return text
-
 
 def lone_job(text: str, timeout: float, using: Iterable[Any] = (), by: Any = None) -> Job:
     """For a statement outside any paper."""
     heading = Certificate(statement=" ".join(text.split()), digest=digest_of(parse(text).formula))
-    return Job(heading, timeout, timeout, tuple(using), by=by)
+    return Job(heading, timeout, timeout, tuple(map(citable, using)), by=by, definitions=Clauses.of(text).definitions)
+
+
+def citable(offer: Any) -> Term | hints.Instance:
+    """A result from the library, as the search takes it."""
+    found = offer if isinstance(offer, Term | hints.Instance) else getattr(offer, "formula", None)
+    if not isinstance(found, Term | hints.Instance):
+        raise InputError(f"`using` lists {offer!r}, which is neither a check nor a result from the library")
+    return found
+
+
+def _texts_in(hint: Any) -> Iterator[str]:
+    if isinstance(hint, hints.Instance):
+        yield from (value for _, value in hint.values if isinstance(value, str))
+    elif isinstance(hint, hints.Hint):
+        yield from hint.texts
+    elif isinstance(hint, list | tuple):
+        yield from (text for part in hint for text in _texts_in(part))
+    elif hint is not None and not isinstance(hint, Term):
+        raise InputError(f"`by` is {hint!r}, which is no hint", hint='write, say, by=verify.induction("n")')
 
 
 def _instances(given: Mapping[str, Iterable[Value]] | Iterable[Mapping[str, Value]]) -> tuple[dict[str, str], ...]:

@@ -99,6 +99,16 @@ class Vocabulary(NamedTuple):
             _listed([*(self.definitions[name].text for name in defined), own.definitions]),
         ), defined
 
+    def definitions_for(self, texts: Iterable[str], statement: Clauses) -> str:
+        """The definitions of a completed statement, and those of the paper that the texts of its hints add."""
+        names = {token.text for text in texts for token in tokens_of(text) if token.kind == "name"}
+        known = (
+            {node.value for node in Grammar(statement.definitions).definitions()} if statement.definitions else set()
+        )
+        known |= {entry.name for entry in _domain_entries(statement.domains)} if statement.domains else set()
+        reached = self._reach(frozenset(names - known)) - known
+        return _listed([statement.definitions, *(e.text for name, e in self.definitions.items() if name in reached)])
+
     def _reach(self, names: frozenset[str]) -> set[str]:
         """The names, and those in the definitions that they lead to."""
         found, pending = set[str](), set(names)

@@ -16,7 +16,7 @@ from ..certificates.files import certificates_in
 from ..certificates.format import Certificate, digest_of
 from ..kernel.errors import InputError, Rejected
 from ..kernel.goals import Proof
-from ..kernel.parser import parse
+from ..kernel.parser import parse, parse_definitions, scope_of
 from ..kernel.statements import Statement
 from ..kernel.terms import Term
 from ..kernel.witness import Witness, confirm
@@ -82,7 +82,8 @@ def search(job: Job, statement: Statement) -> Certificate:
     """Decides the statement or, failing that, its instances."""
     from ..decide import decide
 
-    decision = decide(statement, Budget(job.search_seconds), using=job.using, by=job.by)
+    scope = parse_definitions(job.definitions, scope_of(statement.variables))
+    decision = decide(statement, Budget(job.search_seconds), using=job.using, by=job.by, scope=scope)
     if decision.verdict == "open" and job.instances:
         return _search_instances(job, statement, decision.reason)
     return certificate_of(decision, job, statement)
@@ -137,7 +138,7 @@ def _search_instances(job: Job, statement: Statement, reason: str) -> Certificat
         instance = instance_of(statement, values)
         if budget.left <= 0 or may_be_vacuous(instance):
             continue
-        plain = [offer for offer in job.using if isinstance(offer, Term)]
+        plain = [offer if isinstance(offer, Term) else offer.formula for offer in job.using]
         decision = decide(instance, budget.share(min(1, 3 / (len(job.instances) - count))), using=plain)
         if decision.witness is not None:
             point = {**{name: parse(f"0 == {text}").claim.args[1] for name, text in values.items()}}

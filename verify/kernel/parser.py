@@ -11,8 +11,24 @@ from .functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
 from .statements import Domain, Statement
 from .syntax import Grammar, Node, error_at
 from .terms import (
-    BOOL, INT, NEG_OO, OO, PI, REAL, RELATIONS, E, Term, call, conjuncts, fresh, is_infinite, make, negation, num,
-    substitute, var,
+    BOOL,
+    INT,
+    NEG_OO,
+    OO,
+    PI,
+    REAL,
+    RELATIONS,
+    E,
+    Term,
+    call,
+    conjuncts,
+    fresh,
+    is_infinite,
+    make,
+    negation,
+    num,
+    substitute,
+    var,
 )  # fmt: skip
 
 
@@ -43,6 +59,13 @@ def parse_term(text: str, scope: Scope | None = None, *, calls_are_built_in: boo
     In a certificate `gamma(gamma)` and `pi()` are needed where a variable hides a built-in: `calls_are_built_in`.
     """
     return _Reader(text, calls_are_built_in).whole(scope or {}, None)
+
+
+def parse_definitions(text: str, outer: Scope) -> Scope:
+    """The scope with the definitions in the text of a `where` clause added."""
+    scope = dict(outer)
+    _Reader(text).define(Grammar(text).definitions() if text else (), scope)
+    return scope
 
 
 def scope_of(terms: Iterable[Term]) -> dict[str, Term | Definition]:
@@ -87,7 +110,9 @@ class _Reader:
         except RecursionError:
             raise InputError("this statement has too many operations in a row") from None
 
-    def statement(self, node: Node, outer: Scope, definitions: tuple[Node, ...] = (), is_expression: bool = False) -> Term:
+    def statement(
+        self, node: Node, outer: Scope, definitions: tuple[Node, ...] = (), is_expression: bool = False
+    ) -> Term:
         domain_nodes, hypothesis_nodes = node.parts[1 : 1 + node.value], node.parts[1 + node.value :]
         variables: dict[str, Term] = {}
         for domain in domain_nodes:
@@ -105,7 +130,9 @@ class _Reader:
         for domain in domain_nodes:
             lo, hi = self.ends(domain, scope)
             for early in sorted(t.value for t in (lo.free | hi.free) & later):
-                raise self.fail(domain, f"this domain uses {early}, which is not listed before it", f"list {early} first")
+                raise self.fail(
+                    domain, f"this domain uses {early}, which is not listed before it", f"list {early} first"
+                )
             brackets = "[]" if domain.value == ".." else domain.value
             brackets = ("(" if lo is NEG_OO else brackets[0]) + (")" if hi is OO else brackets[1])
             for name in domain.parts[2:]:

@@ -100,9 +100,12 @@ class Grammar:
     def whole(self) -> tuple[Node, tuple[Node, ...]]:
         """A statement and the definitions after its `where`."""
         body = self.statement()
-        definitions = self.listed(self.definition, ",", "and") if self.accept("where") else ()
+        definitions = self.definitions() if self.accept("where") else ()
         self.expect("end", wanted="the end", hint="the order is RELATION for ... if ... where ...")
         return body, definitions
+
+    def definitions(self) -> tuple[Node, ...]:
+        return self.listed(self.definition, ",", "and")
 
     def definition(self) -> Node:
         name = self.expect("name", wanted="a name to define", hint="write `where h(u) = ...`")
@@ -130,7 +133,14 @@ class Grammar:
         hint = "write a domain as `x in [0, 1]`, `x in (0, oo)` or `n in 1..oo`"
         names = self.listed(self.name, ",")
         at = self.expect("in", hint=hint).at
-        if self.token.text in ("R", "Z") and self.tokens[self.index + 1].kind in (",", "and", "if", "where", ")", "end"):
+        if self.token.text in ("R", "Z") and self.tokens[self.index + 1].kind in (
+            ",",
+            "and",
+            "if",
+            "where",
+            ")",
+            "end",
+        ):
             infinity = Node("name", at, value="oo")
             brackets = "()" if self.advance().text == "R" else ".."
             return Node("domain", at, (Node("neg", at, (infinity,)), infinity, *names), brackets)

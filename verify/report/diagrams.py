@@ -29,7 +29,9 @@ def overviews(audit: Audit) -> list[Diagram]:
     owner = {label: r.lemma if r.lemma in audit.results else label for label, r in audit.results.items()}
     cited: dict[str, dict[str, None]] = {str(label): {} for label in owner.values()}
     for label, result in audit.results.items():
-        cited[str(owner[label])] |= {str(owner[c]): None for c in result.cites if owner.get(c) not in (None, owner[label])}
+        cited[str(owner[label])] |= {
+            str(owner[c]): None for c in result.cites if owner.get(c) not in (None, owner[label])
+        }
     graph = {label: tuple(others) for label, others in cited.items()}
     diagrams = []
     for part in _connected_parts(graph):

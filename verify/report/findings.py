@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..audit.results import Audit, Result
-from .terminal import outcome, printable
+from .terminal import outcome, printable, status_word
 
 _COLOURS = {"refuted": "red", "undefined": "red", "error": "red", "proved": "green", "definition": "dim"}
 
@@ -26,7 +26,7 @@ def print_audit(audit: Audit, *, every_check: bool = False) -> None:
     if listed:
         table = _table("Check", "Status", "Finding" if not every_check else "Outcome", show_lines=True)
         for result in listed:
-            table.add_row(_text(result.label), _status(_word(result)), Group(*_details(result, audit)))
+            table.add_row(_text(result.label), _status(status_word(result)), Group(*_details(result, audit)))
         console.print(table)
     if audit.items:
         table = _table("Status", "Count", "Items")
@@ -53,15 +53,6 @@ def abridged(names: Iterable[str]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 
-def _word(result: Result) -> str:
-    if result.error:
-        return "error"
-    if result.kind == "gap":
-        return "gap"
-    is_unproved = result.kind in ("claim", "repair") and result.verdict == "open"
-    return "not proved" if is_unproved else result.status
-
-
 def _details(result: Result, audit: Audit) -> Iterator[Text]:
     if result.text:
         yield _text(result.text.partition(" where ")[0], "dim")
@@ -73,7 +64,7 @@ def _details(result: Result, audit: Audit) -> Iterator[Text]:
         yield _text(" ".join(result.note.split()))
     for repair in (audit[label] for label in result.repairs):
         what = repair.text.partition(" where ")[0] if result.kind == "erratum" else repair.label
-        yield Text.assemble("Repair (", _status(_word(repair)), "): ", _text(what))
+        yield Text.assemble("Repair (", _status(status_word(repair)), "): ", _text(what))
     if result.survives:
         yield _text(result.survives, "italic")
 

@@ -76,7 +76,9 @@ def _along(
     samples: dict[float, float | None] = dict.fromkeys(places)
     for x in places:
         with suppress(*_FAILURES):
-            evaluator = here if x == centre else Evaluator({**point, domain.variable: num(fmpq(*x.as_integer_ratio()))}, work)
+            evaluator = (
+                here if x == centre else Evaluator({**point, domain.variable: num(fmpq(*x.as_integer_ratio()))}, work)
+            )
             if x == centre or admits(statement, evaluator):
                 samples[x] = min(_value(evaluator, term) for term in margins)
     heights = [y for y in samples.values() if y is not None]

@@ -47,7 +47,9 @@ class _Report(View):
         yield from self.unchecked()
         if audit.constants:
             yield "## Constants"
-            yield "\n".join(f"- {self.maths(f'{c.name} == {c.value}')}{': ' * bool(c.note)}{plain(c.note)}" for c in audit.constants)
+            yield "\n".join(
+                f"- {self.maths(f'{c.name} == {c.value}')}{': ' * bool(c.note)}{plain(c.note)}" for c in audit.constants
+            )
         if audit.definitions:
             yield "## Notation"
             yield "\n".join(f"- {self.maths(text)}" for text in audit.definitions)
@@ -60,7 +62,9 @@ class _Report(View):
         lines += ["- **Witness.** None was found."] if result.kind == "erratum" and not witness else []
         lines += [f"- **Remark.** {plain(result.note)}"] if result.note else []
         for repair in self.repairs(result):
-            lines.append(f"- **Repair** ({standing(repair)}). {self.maths(repair.text) if repair.text else plain(repair.label)}")
+            lines.append(
+                f"- **Repair** ({standing(repair)}). {self.maths(repair.text) if repair.text else plain(repair.label)}"
+            )
         lines += [] if result.repairs else ["- **Repair.** None is given."]
         yield "\n".join([*lines, f"- **Consequence.** {plain(self.consequence(result))}"])
 

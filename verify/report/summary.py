@@ -13,28 +13,28 @@ def summary(audit: Audit) -> str:
     counts = ", ".join(f"{count} {status}" for status, count in audit.counts.items())
     checks = [result for result in audit.results.values() if result.kind not in ("definition", "gap")]
     items = ([item.name, item.status, ", ".join(item.assumes)] for item in audit.items)
-    constants = ([_plain(c.name), _code(c.value), _plain(c.note), _plain(", ".join(c.checks))] for c in audit.constants)
+    constants = ([plain(c.name), code(c.value), plain(c.note), plain(", ".join(c.checks))] for c in audit.constants)
     sections = [
-        f"# {_plain(audit.title)}\n\nWritten by `verify audit` from the certificates here. Items: {counts}.\n",
-        _table("Problems", ["Problem"], ([_plain(problem)] for problem in audit.problems)),
+        f"# {plain(audit.title)}\n\nWritten by `verify audit` from the certificates here. Items: {counts}.\n",
+        _table("Problems", ["Problem"], ([plain(problem)] for problem in audit.problems)),
         _table("Findings", ["Check", "Finding", "Repair", "Consequence"], map(_finding, audit.findings)),
-        _table("Items", ["Item", "Status", "Assumes"], (list(map(_plain, row)) for row in items)),
+        _table("Items", ["Item", "Status", "Assumes"], (list(map(plain, row)) for row in items)),
         _table("Constants", ["Name", "Value", "Note", "Used in"], constants),
         _table("Checks", ["Check", "Statement", "Outcome", "Least margin on the grid"], map(_check, checks)),
-        _table("Definitions", ["Definition"], ([_code(text)] for text in audit.definitions)),
+        _table("Definitions", ["Definition"], ([code(text)] for text in audit.definitions)),
     ]
     return "\n".join(filter(None, sections))
 
 
 def _finding(result: Result) -> list[str]:
     found = result.note if result.kind == "gap" else f"{outcome(result)}. {result.note}"
-    return list(map(_plain, (result.label, found, ", ".join(result.repairs), result.survives)))
+    return list(map(plain, (result.label, found, ", ".join(result.repairs), result.survives)))
 
 
 def _check(result: Result) -> list[str]:
-    label = f"[{_plain(result.label)}]({result.path.name})" if result.path else _plain(result.label)
-    statement = _code(result.text.partition(" where ")[0]) if result.text else _plain(result.note)
-    return [label, statement, _plain(outcome(result)), _plain(str((result.grid or {}).get("margin", "")))]
+    label = f"[{plain(result.label)}]({result.path.name})" if result.path else plain(result.label)
+    statement = code(result.text.partition(" where ")[0]) if result.text else plain(result.note)
+    return [label, statement, plain(outcome(result)), plain(str((result.grid or {}).get("margin", "")))]
 
 
 def _table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -42,9 +42,9 @@ def _table(title: str, headers: Sequence[str], rows: Iterable[Sequence[str]]) ->
     return f"## {title}\n\n| {' | '.join(headers)} |\n|{'---|' * len(headers)}\n{''.join(lines)}" if lines else ""
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     return "`" + " ".join(text.replace("`", "'").replace("|", "\\|").split()) + "`"

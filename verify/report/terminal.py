@@ -26,6 +26,16 @@ def failure(verdict: str, point: Mapping[str, str], sides: Sequence[str], subter
     return f"{heading}: the left side is {sides[0]}, the right side {sides[1]}" if sides else heading
 
 
+def status_word(result: Result) -> str:
+    """An expected proof that was not found is `not proved`, whatever evidence there is."""
+    if result.error:
+        return "error"
+    if result.kind == "gap":
+        return "gap"
+    is_unproved = result.kind in ("claim", "repair") and result.verdict == "open"
+    return "not proved" if is_unproved else result.status
+
+
 def evidence(result: Result) -> str:
     found = [result.experiment]
     if result.instances:
