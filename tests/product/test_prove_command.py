@@ -121,4 +121,4 @@ def test_a_sympy_statement_is_echoed_as_it_was_read():
 
     x = sympy.Symbol("x")
     result = verify.prove(x / x + x >= 1, domains={x: sympy.Interval(0, 1)})
-    assert (result.verdict, result.text) == ("proved", "x + 1 >= 1 for x in [0, 1]")
+    assert (result.verdict, result.text) == ("proved", "1 + x >= 1 for x in [0, 1]")

@@ -1,3 +1,4 @@
+import faulthandler
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers inherit
 
 def misbehave(how):
     if how == "abort":
+        faulthandler.disable()
         os.abort()
     if how == "killed":
         os.kill(os.getpid(), signal.SIGKILL)

@@ -98,7 +98,8 @@ class Assessment:
             return result.status in _FAILED
         if done and check.experiment:
             return result.status == "evidence"
-        return result.status not in _FAILED and not result.error
+        was_stopped = done is not None and result.verdict == "open" and "search" not in done.certificate.recorded
+        return result.status not in _FAILED and not was_stopped
 
     def audit(self, problems: list[str], is_partial: bool) -> Audit:
         covering = defaultdict[str, list[Result]](list)

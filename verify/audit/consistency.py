@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import pickle
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..budget import Budget, OutOfTime
+from ..certificates.format import Certificate, digest_of
 from ..kernel.errors import InputError, Rejected
 from ..kernel.goals import Goal
 from ..kernel.parser import parse
 from ..kernel.replay import check
 from ..kernel.statements import Statement
 from ..kernel.terms import FALSE, Term, subterms
-from ..workers import Workers
-from .jobs import Planner
+from .evidence import Finding
+from .jobs import Job, Planner, fingerprint_of
+from .paper import CONSISTENCY
 from .vocabulary import Clauses
 
-_SECONDS = 0.5
+_SECONDS_EACH, _SECONDS_IN_ALL = 0.5, 10
 
 
 class _Suspect(NamedTuple):
@@ -27,9 +30,29 @@ class _Suspect(NamedTuple):
     assumptions: dict[Term, str] = {}  # those that the proof may cite, with their labels
 
 
-def contradictions(planner: Planner, workers: Workers) -> list[str]:
-    outcomes = workers.map(_examine, [*_hypotheses(planner), *_assumptions(planner)], _SECONDS)
-    return sorted({problem for _, problem in outcomes if isinstance(problem, str) and problem})
+class _Hunt(NamedTuple):
+    suspects: list[_Suspect]
+
+    def run(self) -> Finding:
+        seconds = min(_SECONDS_EACH, _SECONDS_IN_ALL / len(self.suspects))
+        problems = sorted({problem for suspect in self.suspects if (problem := _examine(suspect, seconds))})
+        return Finding(not problems, "\n".join(problems) or "no contradiction was found")
+
+
+def consistency_job(planner: Planner) -> Job | None:
+    """An experiment, so that its outcome is recorded and is sought again only when the assumptions change."""
+    suspects = [*_hypotheses(planner), *_assumptions(planner)]
+    if not suspects:
+        return None
+    stated = [(digest_of(s.absurdity.formula), list(s.assumptions.values())) for s in suspects]
+    fingerprint = fingerprint_of(stated, list(map(digest_of, suspects[-1].assumptions)))
+    heading = Certificate(planner.paper.name, CONSISTENCY)
+    return Job(heading, _SECONDS_IN_ALL, 0, experiment=pickle.dumps(_Hunt(suspects)), fingerprint=fingerprint)
+
+
+def problems_in(certificate: Certificate) -> list[str]:
+    recorded = certificate.recorded
+    return [] if recorded.get("agrees", True) else str(recorded["experiment"]).splitlines()
 
 
 def _hypotheses(planner: Planner) -> list[_Suspect]:
@@ -37,7 +60,8 @@ def _hypotheses(planner: Planner) -> list[_Suspect]:
     if not vocabulary.domains:
         return []
     try:
-        whole = parse(str(vocabulary.complete(str(Clauses(" + ".join(vocabulary.domains).join(("defined(", ")")))))[0]))
+        claim = " and ".join(f"defined({name})" for name in vocabulary.domains)
+        whole = parse(str(vocabulary.complete(str(Clauses(claim)))[0]))
     except InputError:
         return []  # Each check that meets the mistake reports it.
     return [_Suspect("no point meets the standing domains and hypotheses", whole._replace(claim=FALSE))]
@@ -59,7 +83,7 @@ def _assumptions(planner: Planner) -> list[_Suspect]:
     return [_Suspect("these assumptions contradict each other", s, formulas) for s in closed + absurdities]
 
 
-def _examine(suspect: _Suspect) -> str:
+def _examine(suspect: _Suspect, seconds: float) -> str:
     from ..falsify import admissible_point
     from ..search import prove_goal
 
@@ -70,7 +94,7 @@ def _examine(suspect: _Suspect) -> str:
     if labels and admissible_point(statement._replace(hypotheses=statement.hypotheses[:-1])) is None:
         return ""
     try:
-        proof = prove_goal(Goal.of(statement.formula), Budget(_SECONDS), using=tuple(labels))
+        proof = prove_goal(Goal.of(statement.formula), Budget(seconds), using=tuple(labels))
         cited = None if proof is None else check(statement.formula, proof)
     except (OutOfTime, Rejected):
         return ""

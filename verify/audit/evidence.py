@@ -48,8 +48,8 @@ class Simulation(NamedTuple):
         agrees = (op[0] == ">" or lo <= bound) and (op[0] == "<" or hi >= bound)
         return Finding(
             bool(agrees),
-            f"simulated mean in [{lo:.5g}, {hi:.5g}] with confidence {self.confidence:g} ({method}, {self.trials} trials,"
-            f" seed {self.seed}); claimed {self.mean}",
+            f"simulated mean in [{lo:.5g}, {hi:.5g}] with confidence {self.confidence:g}"
+            f" ({method}, {self.trials} trials, seed {self.seed}); claimed {self.mean}",
         )
 
     def _claim(self) -> tuple[str, float]:

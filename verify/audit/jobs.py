@@ -87,7 +87,7 @@ class Planner:
         timeout = check.options.get("timeout", 0)
         heading = Certificate(self.paper.name, check.label, verdict="assumed" if check.kind == "assumption" else "open")
         if check.experiment is not None:
-            fingerprint = _fingerprint(identity(check.experiment))
+            fingerprint = fingerprint_of(identity(check.experiment))
             return Job(heading, max(timeout, self.timeout), 0, experiment=_pickled(check), fingerprint=fingerprint)
         clauses, defined = self.paper.vocabulary.complete(str(check.clauses))
         heading.statement, heading.digest = str(clauses), digest_of(self.statement(check).formula)
@@ -100,7 +100,7 @@ class Planner:
         grid = check.options.get("grid")
         texts = list(_texts_in([by, *using]))
         definitions = self.paper.vocabulary.definitions_for(texts, clauses) if texts else ""
-        fingerprint = _fingerprint(heading.verdict, using, by, definitions, instances, f"{limit:g} {search:g}")
+        fingerprint = fingerprint_of(heading.verdict, using, by, definitions, instances, f"{limit:g} {search:g}")
         axes = dict(grid) if grid else None
         return Job(heading, limit, search, using, labels, by, definitions, instances, axes, fingerprint=fingerprint)
 
@@ -167,7 +167,7 @@ def _exact(name: str, value: object) -> str:
     return str(value)
 
 
-def _fingerprint(*parts: object) -> str:
+def fingerprint_of(*parts: object) -> str:
     return sha256(ascii((__version__, *parts)).encode()).hexdigest()[:16]
 
 

@@ -16,6 +16,7 @@ from .vocabulary import Clauses, Vocabulary, definition_entry
 if TYPE_CHECKING:
     from .results import Audit
 
+CONSISTENCY = "assumptions are consistent"  # the label under which an audit records its hunt for contradictions
 _RANGE = re.compile(r"\((\d{1,4})\)\s*[-–]\s*\((\d{1,4})\)")
 
 
@@ -154,7 +155,7 @@ class Paper:
         if unknown := sorted(set(check.options) - set(Options.__annotations__)):
             raise InputError(f"{check.label} has the unknown keyword {unknown[0]}")
         check.title, count = check.label, 1
-        while check.label in self.checks:
+        while check.label in self.checks or check.label == CONSISTENCY:
             count += 1
             check.label = f"{check.title} #{count}"
         self.checks[check.label] = check

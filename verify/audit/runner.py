@@ -13,9 +13,9 @@ from ..kernel.errors import InputError
 from ..workers import Stopped, Workers
 from .assessment import Assessment
 from .checks import Check, Citation
-from .consistency import contradictions
+from .consistency import consistency_job, problems_in
 from .jobs import Job, Planner
-from .paper import Paper
+from .paper import CONSISTENCY, Paper
 from .results import Audit
 from .work import Done, work
 
@@ -39,12 +39,14 @@ def run_audit(
 ) -> Audit:
     planner, folder = Planner(paper, settings.timeout), settings.out and settings.out / paper.name
     chosen = _chosen(paper, planner, settings.only)
-    paths = {label: folder / name for label, name in file_names(paper.checks).items()} if folder else {}
+    names = file_names([*paper.checks, CONSISTENCY])
+    paths = {label: folder / name for label, name in names.items()} if folder else {}
     existing = certificates_in(folder) if folder else {}
     shipped = certificates_in(settings.shipped / paper.name) if settings.shipped else {}
     earlier = _Earlier([] if settings.fresh else [*shipped.values(), *existing.values()], settings.retry)
     outcomes: dict[str, Done] = {}
-    jobs = [earlier.offered_to(job) for job in _jobs(planner, chosen, outcomes)]
+    planned = [None if settings.only else consistency_job(planner), *_jobs(planner, chosen, outcomes)]
+    jobs = [earlier.offered_to(job) for job in planned if job]
     total = len(jobs) + len(outcomes)
     if jobs:
         _preload(is_searching=not all(job.previous for job in jobs))
@@ -56,10 +58,11 @@ def run_audit(
         if label in paths and _deserves_storing(done, existing.get(paths[label])):
             store(paths[label], str(done.certificate))
         progress(len(outcomes), total)
-    problems = [] if settings.only else contradictions(planner, workers)
+    current = {paths[label] for label in outcomes if label in paths}
+    problems = problems_in(outcomes.pop(CONSISTENCY).certificate) if CONSISTENCY in outcomes else []
     audit = Assessment(planner, chosen, outcomes, paths).audit(problems, is_partial=bool(settings.only))
     if folder and not settings.only:
-        _tidy(folder, audit, existing, {paths[label] for label in outcomes})
+        _tidy(folder, audit, existing, current)
     return audit
 
 

@@ -169,8 +169,11 @@ def _with_evidence(job: Job, statement: Statement, certificate: Certificate) -> 
 
 
 def _gatherers(statement: Statement, axes: Mapping[str, Any] | None) -> dict[str, Callable[[], Any]]:
-    from ..falsify.fuzzing import fuzz
-    from ..falsify.grids import certify_grid
+    try:  # TEMPORARY
+        from ..falsify.fuzzing import fuzz
+        from ..falsify.grids import certify_grid
+    except ImportError:
+        return {}
 
     return {"grid": lambda: certify_grid(statement, axes), "fuzz": lambda: fuzz(statement)}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq
 
@@ -15,6 +15,9 @@ from .printer import show, show_number
 from .statements import Statement
 from .terms import INT, NEGATED, REAL, Term, conjunction, is_infinite, make, negation, substitute
 from .values import Value, as_interval
+
+if TYPE_CHECKING:
+    from .replay import Reader
 
 Point = Mapping[str, Term]
 OUTSIDE, HOLDS, REFUTED, UNDEFINED = "outside", "holds", "refuted", "undefined"
@@ -50,14 +53,16 @@ class Witness(NamedTuple):
         return f"at {place}, {found}" if place else found
 
 
-def confirm(statement: Statement, point: Point, proof: Proof | None = None, *, work: int = MAX_WORK) -> Witness | None:
+def confirm(
+    statement: Statement, point: Point, proof: Proof | None = None, *, work: int = MAX_WORK, read: Reader | None = None
+) -> Witness | None:
     """The witness, if the point is admissible and the claim is certainly false or undefined there."""
     values = _by_variable(statement, point)
     if values is None:
         return None
     ordered = {variable.value: value for variable, value in values.items()}
     if proof is not None:
-        return Witness(REFUTED, ordered, proof=proof) if _is_proof(failure(statement, point), proof) else None
+        return Witness(REFUTED, ordered, proof=proof) if _is_proof(failure(statement, point), proof, read) else None
 
     def examine(evaluator: Evaluator) -> Witness | None:
         try:
@@ -109,11 +114,11 @@ def failure(statement: Statement, point: Point) -> Term | None:
     return conjunction(parts + [substitute(f, values) for f in (*conditions, *statement.hypotheses, opposite)])
 
 
-def _is_proof(formula: Term | None, proof: Proof) -> bool:
+def _is_proof(formula: Term | None, proof: Proof, read: Reader | None) -> bool:
     from .replay import check
 
     try:
-        return formula is not None and not check(formula, proof)  # it may cite nothing
+        return formula is not None and not check(formula, proof, read)  # it may cite nothing
     except Rejected:
         return False
 
