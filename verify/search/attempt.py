@@ -12,7 +12,7 @@ from ..kernel.goals import Goal, Proof
 from ..kernel.parser import Scope
 from ..kernel.replay import check_goal
 from ..kernel.statements import Statement
-from ..kernel.terms import RELATIONS, Term
+from ..kernel.terms import Term
 from .engine import MAX_DEPTH, Search
 from .hints import Hint, Instance, follow, read_in
 from .holes import Hole
@@ -21,7 +21,11 @@ from .problem import Problem
 
 class Attempt:
     def __init__(
-        self, goal: Goal, using: Sequence[Term | Instance] = (), by: Hint | Sequence[Hint] | None = None, scope: Scope = {}
+        self,
+        goal: Goal,
+        using: Sequence[Term | Instance] = (),
+        by: Hint | Sequence[Hint] | None = None,
+        scope: Scope = {},
     ) -> None:
         self.goal, self.scope = goal, scope
         self.using = [hint if isinstance(hint, Instance) else Instance(hint) for hint in using]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from flint import arb
 
-from ..budget import Budget
+from ..budget import Budget, OutOfTime
 from ..kernel.errors import Rejected
 from ..kernel.evident import is_evident
 from ..kernel.goals import EVIDENT, Goal, Proof
@@ -20,6 +20,7 @@ from .samples import samples_of
 MAX_DEPTH = 9
 MAX_LEVEL = 90
 NEVER = 10**6
+SMALL_CLAIM = 60
 _TRACE_LEVELS = int(os.environ.get("VERIFY_TRACE", 0))
 
 
@@ -36,6 +37,7 @@ class _Node:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.attempts: dict[Move, list[_Attempt]] = {}
+        self.unasked: dict[Move, Iterator[Option]] = {}  # what each move has yet to offer
         self.failed_at = -1
 
 
@@ -85,7 +87,8 @@ class Search:
             return self.proofs[goal]
         self.budget.check()
         if goal not in self._nodes:
-            if is_evident(goal):
+            # Samples are quicker than the sign test on a large claim, and slower on a small one.
+            if not (goal.claim.size > SMALL_CLAIM and self.is_hopeless(goal)) and is_evident(goal):
                 return self.proofs.setdefault(goal, EVIDENT)
             failed_at = NEVER if self.is_hopeless(goal) else -1
             self._nodes[goal] = _Node(Problem(goal, self))
@@ -123,9 +126,18 @@ class Search:
         for move in MOVES:
             if node.problem.op in move.ops and move.depth <= depth:
                 if move not in node.attempts:
-                    self.budget.check()
-                    node.attempts[move] = [_Attempt(option) for option in _until_rejected(move, node.problem)]
-                yield from node.attempts[move]
+                    node.attempts[move], node.unasked[move] = [], _until_rejected(move, node.problem)
+                yield from tuple(node.attempts[move])
+                while (option := self._next_option(node, move)) is not None:
+                    node.attempts[move].append(_Attempt(option))
+                    yield node.attempts[move][-1]
+
+    def _next_option(self, node: _Node, move: Move) -> Option | None:
+        try:
+            return next(node.unasked[move], None)
+        except OutOfTime:
+            del node.attempts[move]  # its generator is spent, so the move starts afresh
+            raise
 
     def _follow(self, attempt: _Attempt, goal: Goal, depth: int) -> Proof | None:
         if attempt.root is None:

@@ -111,4 +111,6 @@ def follow_unimodal(search: Search, hole: Hole, x: Term, weight: Term) -> None:
     hole, line = prepared(search, hole, x)
     limits = [_needs_limit(hole, line, side) for side in (0, 1)]
     strictly = hole.goal.claim.op == ">" and (line.end(0).is_open or line.end(1).is_open)
-    with_signs_settled(hole, lambda h: h.apply("unimodal", **line.choices, weight=weight, limits=limits, strictly=strictly))
+    with_signs_settled(
+        hole, lambda h: h.apply("unimodal", **line.choices, weight=weight, limits=limits, strictly=strictly)
+    )

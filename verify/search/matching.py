@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from ..kernel.algebra.polys import term_of
 from ..kernel.errors import Rejected
 from ..kernel.statements import Statement
 from ..kernel.terms import BINDERS, BOOL, INT, REAL, Term, substitute, subterms, var
@@ -22,13 +21,21 @@ def instances(problem: Problem, statement: Statement, given: Mapping[Term, Term]
     holes = {x: var(f"?{x.value}", x.sort) for x in statement.variables if x not in given}
     claim = substitute(statement.claim, {**given, **holes})
     unknowns = set(holes.values())
-    patterns = [t for t in _function_terms(claim) if not unknowns.isdisjoint(t.free) and t.free - unknowns <= set(problem.goal.variables)]
+    patterns = [
+        t
+        for t in _function_terms(claim)
+        if not unknowns.isdisjoint(t.free) and t.free - unknowns <= set(problem.goal.variables)
+    ]
     targets = _targets(problem)
     partial: list[Values] = [{}]
     for side in claim.args if claim.sort == BOOL and len(claim.args) == 2 else ():
-        partial += [v for t in problem.parts if side.op == t.op != "var" for v in _match(problem, side, t, {}, unknowns)]
+        partial += [
+            v for t in problem.parts if side.op == t.op != "var" for v in _match(problem, side, t, {}, unknowns)
+        ]
     for pattern in sorted(patterns, key=lambda t: (t.op != "opaque", -t.size))[:6]:
-        partial += [new for old in partial for t in targets for new in _match(problem, pattern, t, old, unknowns) if new != old]
+        partial += [
+            new for old in partial for t in targets for new in _match(problem, pattern, t, old, unknowns) if new != old
+        ]
         partial = partial[:MAX_PARTIAL]
     namesakes = {x.value: x for x in problem.goal.variables}
     found: dict[tuple[Term, ...], int] = {}

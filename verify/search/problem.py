@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..kernel.algebra import Algebra, algebra_of
 from ..kernel.algebra.facts import NEGATIVE, POSITIVE
-from ..kernel.algebra.polys import Poly, atoms_of, term_of
+from ..kernel.algebra.polys import Poly, atoms_of
 from ..kernel.evident import is_evident
 from ..kernel.goals import Goal
 from ..kernel.terms import INT, REAL, RELATIONS, Term, margin, subterms
@@ -30,6 +30,7 @@ class Problem:
     def __init__(self, goal: Goal, search: Search) -> None:
         self.goal, self.search = goal, search
         self.ranges: dict[Term, Range] = {}  # filled by `shapes.range_of`
+        self.notes: dict[str, Any] = {}  # what one move works out for another
         self.is_relation = goal.claim.op in RELATIONS
         self.term, self.op = margin(goal.claim) if self.is_relation else (goal.claim, goal.claim.op)
 
@@ -74,7 +75,7 @@ class Problem:
 
     def likely_sign(self, p: Poly) -> int:
         """POSITIVE, NEGATIVE, MIXED or 0 (none is known), leaving zeros aside. Samples decide if there are any."""
-        return self.samples.strict_sign(term_of(p)) or self.evident_sign(p)
+        return self.samples.strict_sign(p) or self.evident_sign(p)
 
     def evident_sign(self, p: Poly) -> int:
         sign = self.algebra.sign(p) & MIXED
@@ -96,7 +97,7 @@ class Option(NamedTuple):
 class Move(NamedTuple):
     options: Callable[[Problem], Iterable[Option]]
     ops: tuple[str, ...]
-    order: int
+    order: float
     depth: int
 
 
@@ -107,7 +108,7 @@ MoveFunction = Callable[[Problem], Iterable[Option]]
 STRUCTURE, AS_WRITTEN, CASES, NORMAL_FORM, CLOSING, SPECIFIC, GENERAL, LAST_RESORT = range(0, 80, 10)
 
 
-def move(*ops: str, order: int = SPECIFIC, depth: int = 0) -> Callable[[MoveFunction], MoveFunction]:
+def move(*ops: str, order: float = SPECIFIC, depth: int = 0) -> Callable[[MoveFunction], MoveFunction]:
     """Declares a move for problems with these ops. It is asked once for each goal, when `depth` is left."""
 
     def register(function: MoveFunction) -> MoveFunction:

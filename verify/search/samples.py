@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq
 
 from ..kernel.algebra import algebra_of
 from ..kernel.algebra.facts import NEGATIVE, POSITIVE, SIGN_OF_RELATION, ZERO_SIGN
-from ..kernel.algebra.polys import term_of
+from ..kernel.algebra.polys import Monomial, Poly, product_term, term_of
 from ..kernel.enclosures import Encloser
 from ..kernel.goals import Goal
 from ..kernel.intervals import Interval
@@ -55,6 +55,7 @@ class Pool:
 
     def __init__(self, shape: Shape, size: int) -> None:
         self.columns: dict[Term, Column] = {}
+        self._monomials: dict[Monomial, Column] = {}
         self.size = 1
         self.is_moderate = [True]
         self.variables = [x for x, _, _ in shape]
@@ -86,6 +87,22 @@ class Pool:
         if column is None:
             column = self.columns[term] = self._evaluate(term)
         return column
+
+    def poly_values(self, p: Poly) -> Column:
+        total = [arb(0)] * self.size
+        for m, c in p.items():
+            factor = arb(c)
+            total = [a + factor * b for a, b in zip(total, self._monomial_values(m), strict=True)]
+        return total
+
+    def _monomial_values(self, m: Monomial) -> Column:
+        if m not in self._monomials:
+            if len(m) > 1:
+                column = list(map(operator.mul, self._monomial_values(m[:-1]), self._monomial_values(m[-1:])))
+            else:
+                column = self.values(product_term(fmpq(1), m))
+            self._monomials[m] = column
+        return self._monomials[m]
 
     def _evaluate(self, t: Term) -> Column:
         if not t.free and (exact := rational(t)) is not None:
@@ -210,15 +227,15 @@ class Samples:
     def is_plainly_zero(self, term: Term, i: int) -> bool:
         return bool(self.pool.columns[term][i].rad() < 1e-70)
 
-    def values(self, term: Term) -> Column:
+    def values(self, term: Term | Poly) -> Column:
         with ctx.workprec(PRECISION):
-            column = self.pool.values(term)
+            column = self.pool.values(term) if isinstance(term, Term) else self.pool.poly_values(term)
         return [column[i] for i in self.indices]
 
-    def signs(self, term: Term) -> list[int]:
+    def signs(self, term: Term | Poly) -> list[int]:
         return list(map(sign_of, self.values(term)))
 
-    def strict_sign(self, term: Term) -> int:
+    def strict_sign(self, term: Term | Poly) -> int:
         """The union of the nonzero signs seen: POSITIVE, NEGATIVE, both, or 0."""
         return sum(set(self.signs(term)) - {ZERO_SIGN})
 

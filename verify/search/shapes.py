@@ -13,9 +13,10 @@ from ..kernel.algebra.facts import NEGATIVE, POSITIVE
 from ..kernel.algebra.polys import Monomial, Poly, term_of
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected
-from ..kernel.terms import INT, NEG_OO, OO, RELATIONS, Term, call, margin, num, relation, substitute, subterms, var
+from ..kernel.terms import INT, NEG_OO, OO, Term, call, margin, num, relation, substitute, subterms, var
 from .problem import MIXED, Problem
 
+LARGE_FACTOR = 60
 GROWING = ("exp", "gamma", "pow")  # their derivatives and ratios keep them as factors
 _ALGEBRAIC = frozenset({"var", "num", "pi", "add", "sub", "mul", "div", "neg", "sqrt"})
 _INVERSES = {"log": "exp", "exp": "log", "atan": "tan", "asin": "sin", "cos": "acos", "sin": "asin"}
@@ -39,15 +40,20 @@ def grouped(p: Poly, is_label: Callable[[Term], bool]) -> dict[Monomial, Poly]:
     return groups
 
 
-def slope_of(algebra: Algebra, term: Term, x: Term) -> Poly:
+def raw_slope(term: Term, x: Term) -> Term:
     """The derivative, also in an integer variable."""
     real = var(x.value)
-    return algebra.normal(substitute(derivative(substitute(term, {x: real}), real), {real: x}))
+    return derivative(term, x) if x is real else substitute(derivative(substitute(term, {x: real}), real), {real: x})
+
+
+def slope_of(algebra: Algebra, term: Term, x: Term) -> Poly:
+    return algebra.normal(raw_slope(term, x))
 
 
 def doubtful_factors(algebra: Algebra, p: Poly) -> list[Term]:
-    """The factors of p whose sign is not evident and matters."""
-    return [atom for atom, e in algebra.factor(p)[1] if e % 2 == 1 and algebra.signs.of_atom(atom) & MIXED == MIXED]
+    """The factors of p whose sign matters and is not evident, or would be costly to ask."""
+    odd = [atom for atom, e in algebra.split(p)[1] if e % 2 == 1]
+    return [atom for atom in odd if atom.size > LARGE_FACTOR or algebra.signs.of_atom(atom) & MIXED == MIXED]
 
 
 def difficulty(terms: list[Term]) -> tuple[int, int]:

@@ -134,6 +134,7 @@ def common_monomial(p: Poly) -> Monomial:
     return monomial((atom, min(es) if len(es) == len(p) else min(0, *es)) for atom, es in exponents.items())
 
 
+@lru_cache(maxsize=1 << 14)
 def monomial_order(m: Monomial) -> tuple[int, tuple[tuple[int, int, Exponent], ...]]:
     return -len(m), tuple((atom.depth, atom.key, -e) for atom, e in m)
 
@@ -198,14 +199,19 @@ def term_of(p: Poly) -> Term:
 def product_term(c: fmpq, m: Monomial) -> Term:
     if not m:
         return num(c)
+    return _product_term(int(c.p), int(c.q), m)
+
+
+@lru_cache(maxsize=1 << 14)
+def _product_term(p: int, q: int, m: Monomial) -> Term:
     above = [_power_term(atom, e) for atom, e in m if e > 0 or _is_exponential(atom)]
     below = [_power_term(atom, -e) for atom, e in m if e < 0 and not _is_exponential(atom)]
-    if abs(c.p) != 1 or not above:
-        above.insert(0, num(c.p))
-    elif c < 0:
+    if abs(p) != 1 or not above:
+        above.insert(0, num(p))
+    elif p < 0:
         above[0] = -above[0]
-    if c.q != 1:
-        below.insert(0, num(c.q))
+    if q != 1:
+        below.insert(0, num(q))
     numerator = reduce(Term.__mul__, above)
     return numerator / reduce(Term.__mul__, below) if below else numerator
 
@@ -214,6 +220,7 @@ def _is_exponential(atom: Term) -> bool:
     return atom.op == "exp"
 
 
+@lru_cache(maxsize=1 << 12)
 def _power_term(atom: Term, e: Exponent) -> Term:
     if e == 1:
         return atom

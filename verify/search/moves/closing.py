@@ -13,10 +13,10 @@ from ...kernel.errors import Rejected
 from ...kernel.rules.arithmetic import MAX_DEGREE, has_sign
 from ...kernel.terms import NEG_OO, OO, Term, num
 from ..holes import Hole
-from ..problem import AS_WRITTEN, CLOSING, INEQUALITIES, LAST_RESORT, Option, Problem, move
+from ..problem import AS_WRITTEN, CLOSING, INEQUALITIES, Option, Problem, move
+from .contacts import inner_contacts
 
-SHORT_BISECTION = 120
-LONG_BISECTIONS = {2: 1_500, 4: 30_000}  # cost -> leaves
+LEAVES = {0: 24, 1: 150, 2: 1_500, 4: 30_000}  # by cost
 
 
 @move(*INEQUALITIES, order=CLOSING)
@@ -54,7 +54,9 @@ def has_margin(problem: Problem) -> bool:
     """Whether the claim stays clear of equality at the samples, measured against its typical size."""
     values = [abs(v) for v in problem.samples.values(problem.term) if v.is_finite()]
     sizes = sorted(v.mid() for v in values)
-    return not values or (all(v > 0 for v in values) and bool(sizes[0] > sizes[len(sizes) // 4] * 1e-13))
+    if values and not (all(v > 0 for v in values) and sizes[0] > sizes[len(sizes) // 4] * 1e-13):
+        return False
+    return not any(inner_contacts(problem))
 
 
 def is_bounded(problem: Problem, variables: list[Term]) -> bool:
@@ -72,8 +74,9 @@ def bisect(problem: Problem, leaves: int, hole: Hole) -> None:
 
 
 @move(*INEQUALITIES, "!=", order=AS_WRITTEN + 5)
-def short_bisection(problem: Problem) -> Iterator[Option]:
-    if problem.variables and has_margin(problem) and (len(problem.variables) == 1 or is_bounded(problem, problem.variables)):
-        yield Option("bisect", partial(bisect, problem, SHORT_BISECTION), 0)
-        for cost, leaves in LONG_BISECTIONS.items() if is_bounded(problem, problem.variables) else ():
-            yield Option("bisect at length", partial(bisect, problem, leaves), cost)
+def bisection(problem: Problem) -> Iterator[Option]:
+    is_compact = is_bounded(problem, problem.variables)
+    if problem.variables and (is_compact or len(problem.variables) == 1) and has_margin(problem):
+        for cost, leaves in LEAVES.items():
+            if is_compact or not cost:
+                yield Option(f"bisect, {leaves} leaves", partial(bisect, problem, leaves), cost)

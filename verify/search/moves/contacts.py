@@ -30,15 +30,21 @@ def _candidates(problem: Problem, x: Term) -> Iterator[Term]:
                     yield from zeros(problem.algebra, problem.algebra.normal(t.args[0] - angle), x)
 
 
-@move(">=", order=GENERAL + 1, depth=1)
-def inner_contact(problem: Problem) -> Iterator[Option]:
+def inner_contacts(problem: Problem) -> Iterator[tuple[Term, Term]]:
+    """For each variable, a value inside its range at which the margin vanishes."""
     samples = problem.samples
     for x in problem.variables:
         for place in dict.fromkeys(_candidates(problem, x)):
             if samples.strict_sign(x - place) == MIXED and samples.vanishes(substitute(problem.term, {x: place})):
-                cost = int(len(problem.variables) > 2)
-                yield Option(f"contact at {x} = {place}", methodcaller("split", relation(x, ">=", place)), cost)
+                yield x, place
                 break
+
+
+@move(">=", order=GENERAL + 0.5, depth=1)
+def inner_contact(problem: Problem) -> Iterator[Option]:
+    for x, place in inner_contacts(problem):
+        split = methodcaller("split", relation(x, ">=", place))
+        yield Option(f"contact at {x} = {place}", split, int(len(problem.variables) > 2))
 
 
 @move(*INEQUALITIES, order=GENERAL + 2, depth=1)
@@ -51,7 +57,9 @@ def contact_at_an_end(problem: Problem) -> Iterator[Option]:
         end = range_of(problem, x).end(side).term
         chain = [] if is_infinite(end) else _vanishing_derivatives(problem, x, end)
         if len(chain) > 2 and (cut := _cut(problem, x, chain, side)) is not None:
-            yield Option(f"contact of order {len(chain) - 1} at {end}", partial(_differentiate, problem, chain, side, cut))
+            yield Option(
+                f"contact of order {len(chain) - 1} at {end}", partial(_differentiate, problem, chain, side, cut)
+            )
 
 
 def _vanishing_derivatives(problem: Problem, x: Term, end: Term) -> list[Term]:

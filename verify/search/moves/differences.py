@@ -64,7 +64,9 @@ def steps(problem: Problem) -> Iterator[Option]:
 def _sign_inside(problem: Problem, x: Term, step: Term) -> int:
     samples, hi = problem.samples, range_of(problem, x).end(1).term
     inside = [True] * len(samples) if hi is OO else [s == POSITIVE for s in samples.signs(hi - x)]
-    return sum({s for s, is_inside in zip(samples.signs(step), inside, strict=True) if is_inside} & {POSITIVE, NEGATIVE})
+    return sum(
+        {s for s, is_inside in zip(samples.signs(step), inside, strict=True) if is_inside} & {POSITIVE, NEGATIVE}
+    )
 
 
 def _late_start(

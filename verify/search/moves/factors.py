@@ -9,12 +9,12 @@ from operator import methodcaller
 from flint import fmpq
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
-from ...kernel.algebra.polys import Exponent, product_term, term_of
+from ...kernel.algebra.polys import Exponent, product_term
 from ...kernel.errors import Rejected
 from ...kernel.terms import Term, num, relation
 from ..holes import Hole
 from ..problem import INEQUALITIES, MIXED, NORMAL_FORM, Option, Problem, move
-from ..shapes import doubtful_factors, zeros
+from ..shapes import zeros
 
 
 def _power(atom: Term, e: Exponent) -> Term:
@@ -25,7 +25,7 @@ def _power(atom: Term, e: Exponent) -> Term:
 def factor_by_factor(problem: Problem) -> Iterator[Option]:
     algebra = problem.algebra
     c, m = algebra.factor(problem.poly)
-    doubtful = doubtful_factors(algebra, problem.poly)
+    doubtful = [atom for atom, e in m if e % 2 == 1 and algebra.signs.of_atom(atom) & MIXED == MIXED]
     signs = {atom: problem.samples.strict_sign(atom) for atom in doubtful}
     changing = sorted((atom for atom in doubtful if signs[atom] == MIXED), key=lambda atom: atom.size)
     if len(changing) > 1 or (changing and len(doubtful) > 1):

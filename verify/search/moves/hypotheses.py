@@ -45,7 +45,9 @@ def linear_combination(problem: Problem) -> Iterator[Option]:
             columns += [([fact], p), ([fact, -ONE], scale(p, -1))]
         elif problem.op != "==":
             columns.append(([fact], p))
-    for m in dict.fromkeys(m for p in (problem.poly, *(p for _, p in columns)) for m in p) if problem.op != "==" else ():
+    for m in (
+        dict.fromkeys(m for p in (problem.poly, *(p for _, p in columns)) for m in p) if problem.op != "==" else ()
+    ):
         sign = problem.algebra.signs.of_product(fmpq(1), m)
         if sign & (POSITIVE | NEGATIVE) in (POSITIVE, NEGATIVE):
             signed = {m: fmpq(1 if sign & POSITIVE else -1)}
@@ -83,14 +85,19 @@ def subtract_a_hypothesis(problem: Problem) -> Iterator[Option]:
                 power = polys.single(atom, e - d) if e > d else polys.UNIT
                 weights.append(algebra.product(ours, power, algebra.inverse(theirs)))
         for weight in {polys.key_of(w): w for w in weights}.values():
-            if fact.op == "==" or problem.likely_sign(weight) == POSITIVE or (
-                not len(problem.samples) or not any(problem.samples.signs(term_of(weight)))
-            ) and algebra.sign(weight) & POSITIVE:
+            if (
+                fact.op == "=="
+                or problem.likely_sign(weight) == POSITIVE
+                or (not len(problem.samples) or not any(problem.samples.signs(term_of(weight))))
+                and algebra.sign(weight) & POSITIVE
+            ):
                 rest = subtract(problem.poly, algebra.product(weight, p))
                 is_strict = problem.op == ">" and fact.op in ("<", ">") and algebra.sign(weight) == POSITIVE
                 claim = relation(term_of(rest), ">=" if is_strict else problem.op)
                 if problem.samples.allows(claim):
-                    factor = term_of(weight) if fact.op == "==" else relation(term_of(weight), ">" if is_strict else ">=")
+                    factor = (
+                        term_of(weight) if fact.op == "==" else relation(term_of(weight), ">" if is_strict else ">=")
+                    )
                     left = [claim.args[0]] if problem.op == "==" else doubtful_factors(algebra, rest)
                     found[claim] = difficulty(left), [fact, factor]
     here = difficulty([term_of(problem.poly)])

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from operator import methodcaller
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -18,23 +17,60 @@ from ..holes import Hole
 from ..lines import divided, follow_slope, follow_unimodal
 from ..problem import GENERAL, INEQUALITIES, MIXED, Option, Problem, move
 from ..shapes import (
-    GROWING, difficulty, doubtful_factors, fraction_of, grouped, is_transcendental, range_of, simple_between, slope_of,
+    GROWING,
+    difficulty,
+    doubtful_factors,
+    fraction_of,
+    grouped,
+    is_transcendental,
+    range_of,
+    raw_slope,
+    simple_between,
     zeros,
 )  # fmt: skip
 from .factors import split_at_zero
 
 MAX_DIVISORS = 6
 MAX_FORMS = 8
+MAX_UNIMODAL = 4
 
 
-class Form(NamedTuple):
-    """The margin over a divisor, as a function of x."""
+class Form:
+    """The margin over a divisor, as a function of x. Samples are asked first, since normal forms cost more."""
 
-    x: Term
-    divisor: Monomial
-    term: Term
-    slope: Poly
-    doubtful: list[Term]
+    def __init__(self, problem: Problem, x: Term, divisor: Monomial) -> None:
+        self.problem, self.x, self.divisor = problem, x, divisor
+        self.term = over(problem.term, divisor)
+        self.raw_slope = raw_slope(self.term, x)
+
+    def __str__(self) -> str:
+        return f"in {self.x} over {over(ONE, self.divisor)}"
+
+    @cached_property
+    def slope(self) -> Poly:
+        self.problem.search.budget.check()
+        return self.problem.algebra.normal(self.raw_slope)
+
+    @cached_property
+    def sign(self) -> int:
+        return self.problem.samples.strict_sign(self.raw_slope) or self.problem.evident_sign(self.slope)
+
+    @cached_property
+    def doubtful(self) -> list[Term]:
+        return doubtful_factors(self.problem.algebra, self.slope)
+
+    @cached_property
+    def changing(self) -> list[Term]:
+        return [atom for atom in self.doubtful if self.problem.samples.strict_sign(atom) == MIXED]
+
+    @cached_property
+    def hardness(self) -> tuple[int, int]:
+        return difficulty(self.doubtful)
+
+    @property
+    def cost(self) -> int:
+        here, there = difficulty([self.problem.term]), self.hardness
+        return 1 if there < here else 2 if there[0] <= here[0] and there[1] < 3 * here[1] else 3
 
 
 def divisors(problem: Problem, p: Poly, x: Term) -> list[Monomial]:
@@ -65,86 +101,112 @@ def over(term: Term, divisor: Monomial) -> Term:
     return term / polys.product_term(fmpq(1), divisor) if divisor else term
 
 
+def forms_of(problem: Problem) -> list[Form]:
+    if "forms" not in problem.notes:
+        forms = []
+        for x in problem.variables:
+            for candidate in divisors(problem, problem.poly, x):
+                if not isinstance(divisor := positive_product(problem, candidate), Term):
+                    try:
+                        forms.append(Form(problem, x, divisor))
+                    except Rejected:
+                        break
+        problem.notes["forms"] = forms
+    return list(problem.notes["forms"])
+
+
+def _mixed_forms(problem: Problem) -> list[Form]:
+    mixed = sorted((form for form in forms_of(problem) if form.sign == MIXED), key=lambda form: form.term.size)
+    return sorted(mixed[:MAX_FORMS], key=lambda form: form.hardness)
+
+
 @move(*INEQUALITIES, order=GENERAL, depth=1)
-def slopes(problem: Problem) -> Iterator[Option]:
-    algebra = problem.algebra
-    forms: list[Form] = []
-    splits: dict[Term, None] = {}
-    for x in problem.variables:
-        for candidate in divisors(problem, problem.poly, x):
-            problem.search.budget.check()
-            divisor = positive_product(problem, candidate)
-            if isinstance(divisor, Term):
-                splits[divisor] = None
-                continue
-            term = over(problem.term, divisor)
-            try:
-                slope = slope_of(algebra, term, x)
-                forms.append(Form(x, divisor, term, slope, doubtful_factors(algebra, slope)))
-            except Rejected:
-                break
-    forms.sort(key=lambda form: difficulty(form.doubtful))
-    options = [option for form in forms[:MAX_FORMS] for option in _options(problem, form)]
-    options += [Option(f"split on {f}", partial(split_at_zero, problem, f), 2) for f in splits if len(problem.samples)]
-    for x in problem.variables:
-        options += [Option(f"whether {c}", methodcaller("split", c), 1) for c in range_of(problem, x).rivals]
-    named = {option.name: option for option in reversed(options)}
-    yield from sorted((option for option in options if named[option.name] is option), key=lambda option: option.cost)
+def monotone(problem: Problem) -> Iterator[Option]:
+    steady = [form for form in forms_of(problem) if form.sign != MIXED]
+    for form in sorted(steady[:MAX_FORMS], key=lambda form: form.hardness):
+        for rising in (form.sign == POSITIVE,) if form.sign else (True, False) if not form.slope else ():
+            yield Option(f"{'rises' if rising else 'falls'} {form}", partial(_monotone, form, rising), form.cost)
 
 
-def _options(problem: Problem, form: Form) -> Iterator[Option]:
-    x, here, there = form.x, difficulty([problem.term]), difficulty(form.doubtful)
-    cost = 1 if there < here else 2 if there[0] <= here[0] and there[1] < 3 * here[1] else 3
-    sign = problem.likely_sign(form.slope)
-    name = f"in {x} over {over(ONE, form.divisor)}"
-    if sign != MIXED:
-        for rising in (sign == POSITIVE,) if sign else (True, False) if not form.slope else ():
-            yield Option(f"{'rises' if rising else 'falls'} {name}", partial(_monotone, problem, form, rising), cost)
-        return
-    changing = [atom for atom in form.doubtful if problem.samples.strict_sign(atom) == MIXED]
-    for atom in changing if len(changing) <= 2 else ():
-        if any(True for y in problem.variables for _ in zeros(problem.algebra, problem.algebra.normal(atom), y)):
-            is_enough = len(changing) == 1 and x in atom.free
-            yield Option(f"split on {atom}", partial(split_at_zero, problem, atom), cost - is_enough)
-    yield from _unimodal(problem, form, name, cost)
-    if len(problem.goal.variables) == 1:
+def _monotone(form: Form, rising: bool, hole: Hole) -> None:
+    follow_slope(form.problem.search, divided(form.problem, hole, form.divisor, form.term), form.x, rising)
+
+
+@move(*INEQUALITIES, order=GENERAL + 1, depth=1)
+def turning_points(problem: Problem) -> Iterator[Option]:
+    """Splits where a derivative changes sign, if that place can be named."""
+    seen = set()
+    for form in _mixed_forms(problem):
+        for atom in form.changing if len(form.changing) <= 2 else ():
+            p = problem.algebra.normal(atom)
+            if atom not in seen and any(True for y in problem.variables for _ in zeros(problem.algebra, p, y)):
+                seen.add(atom)
+                is_enough = len(form.changing) == 1 and form.x in atom.free and form.cost == 1
+                yield Option(f"split on {atom}", partial(split_at_zero, problem, atom), form.cost - is_enough)
+
+
+@move(*INEQUALITIES, order=GENERAL + 2, depth=1)
+def monotone_near_an_end(problem: Problem) -> Iterator[Option]:
+    for form in _mixed_forms(problem) if len(problem.goal.variables) == 1 else ():
         for side in (0, 1):
             if (cut := _cut_near_end(problem, form, side)) is not None:
-                yield Option(f"monotone near end {side} {name}", partial(_near_end, problem, form, side, *cut), cost)
+                yield Option(f"monotone near end {side} {form}", partial(_near_end, form, side, *cut), form.cost)
 
 
-def _monotone(problem: Problem, form: Form, rising: bool, hole: Hole) -> None:
-    follow_slope(problem.search, divided(problem, hole, form.divisor, form.term), form.x, rising)
+@move(*INEQUALITIES, order=GENERAL + 1, depth=1)
+def concave(problem: Problem) -> Iterator[Option]:
+    for form in forms_of(problem):
+        if form.sign == MIXED and problem.samples.strict_sign(raw_slope(form.raw_slope, form.x)) == NEGATIVE:
+            yield _unimodal_option(form, [()])
 
 
-def _unimodal(problem: Problem, form: Form, name: str, cost: int) -> Iterator[Option]:
-    algebra, x = problem.algebra, form.x
-    m = algebra.factor(form.slope)[1]
-    changing = [atom for atom in form.doubtful if x in atom.free and problem.samples.strict_sign(atom) == MIXED]
-    if len(changing) != 1 or not _may_be_unimodal(problem, form):
-        return
-    others = tuple((atom, e) for atom, e in m if atom is not changing[0] and x in atom.free)
-    inner = divisors(problem, algebra.normal(changing[0]), x)
-    found = []
-    for candidate in dict.fromkeys([(), *(polys.monomial(others + extra) for extra in inner[:4])]):
-        weight = positive_product(problem, candidate)
-        if not isinstance(weight, Term):
-            bend = slope_of(algebra, over(term_of(form.slope), weight), x)
-            if problem.likely_sign(bend) == NEGATIVE:
-                found.append((difficulty(doubtful_factors(algebra, bend)), polys.product_term(fmpq(1), weight)))
-    for hardness, weight_term in sorted(found, key=lambda pair: pair[0])[:1]:
-        run = partial(_rises_then_falls, problem, form, weight_term)
-        yield Option(f"unimodal {name}", run, 1 if hardness < difficulty([problem.term]) else cost + 1)
+@move(*INEQUALITIES, order=GENERAL + 3, depth=1)
+def unimodal(problem: Problem) -> Iterator[Option]:
+    algebra = problem.algebra
+    for form in _mixed_forms(problem)[:MAX_UNIMODAL]:
+        changing = [atom for atom in form.changing if form.x in atom.free]
+        if len(changing) == 1 and _may_be_unimodal(problem, form):
+            factors = algebra.split(form.slope)[1]
+            others = tuple((atom, e) for atom, e in factors if atom is not changing[0] and form.x in atom.free)
+            inner = divisors(problem, algebra.normal(changing[0]), form.x)[:MAX_UNIMODAL]
+            turned = (positive_product(problem, polys.monomial(others + extra)) for extra in inner)
+            weights = [w for w in turned if w and not isinstance(w, Term)]
+            weights = [w for w in weights if problem.samples.strict_sign(_bend(form, w)) == NEGATIVE]
+            if weights:
+                yield _unimodal_option(form, weights)
+
+
+def _bend(form: Form, weight: Monomial) -> Term:
+    return raw_slope(over(form.raw_slope, weight), form.x)
+
+
+def _unimodal_option(form: Form, weights: list[Monomial]) -> Option:
+    algebra = form.problem.algebra
+    hardness = {w: difficulty(doubtful_factors(algebra, algebra.normal(_bend(form, w)))) for w in weights}
+    best = min(weights, key=hardness.__getitem__)
+    cost = 1 if hardness[best] < difficulty([form.problem.term]) else form.cost + 1
+    return Option(f"unimodal {form}", partial(_rises_then_falls, form, polys.product_term(fmpq(1), best)), cost)
+
+
+@move(*INEQUALITIES, order=GENERAL + 4, depth=1)
+def pieces(problem: Problem) -> Iterator[Option]:
+    """Splits where another bound takes over, or where a divisor changes sign."""
+    for x in problem.variables:
+        for condition in range_of(problem, x).rivals:
+            yield Option(f"whether {condition}", methodcaller("split", condition), 1)
+    found = (positive_product(problem, m) for x in problem.variables for m in divisors(problem, problem.poly, x))
+    for factor in dict.fromkeys(f for f in found if isinstance(f, Term)) if len(problem.samples) else ():
+        yield Option(f"split on {factor}", partial(split_at_zero, problem, factor), 1)
 
 
 def _may_be_unimodal(problem: Problem, form: Form) -> bool:
     """With one variable the samples are in order, and must show a rise and then a fall."""
-    signs = [sign for sign in problem.samples.signs(term_of(form.slope)) if sign in (POSITIVE, NEGATIVE)]
+    signs = [sign for sign in problem.samples.signs(form.raw_slope) if sign in (POSITIVE, NEGATIVE)]
     return len(problem.goal.variables) > 1 or signs == sorted(signs, reverse=True)
 
 
-def _rises_then_falls(problem: Problem, form: Form, weight: Term, hole: Hole) -> None:
-    follow_unimodal(problem.search, divided(problem, hole, form.divisor, form.term), form.x, weight)
+def _rises_then_falls(form: Form, weight: Term, hole: Hole) -> None:
+    follow_unimodal(form.problem.search, divided(form.problem, hole, form.divisor, form.term), form.x, weight)
 
 
 def is_hard_end(problem: Problem, x: Term, side: int) -> bool:
@@ -159,7 +221,7 @@ def _cut_near_end(problem: Problem, form: Form, side: int) -> tuple[Term, bool] 
     """A point such that the slope keeps one sign from there to a hard end, and whether it is positive."""
     if not is_hard_end(problem, form.x, side):
         return None
-    pairs = zip(problem.samples.values(form.x), problem.samples.signs(term_of(form.slope)), strict=True)
+    pairs = zip(problem.samples.values(form.x), problem.samples.signs(form.raw_slope), strict=True)
     line = [(value, sign) for value, sign in pairs if sign in (POSITIVE, NEGATIVE)][:: 1 - 2 * side]
     run = next(i for i, (_, sign) in enumerate(line) if sign != line[0][1])
     if run < 3:
@@ -168,23 +230,16 @@ def _cut_near_end(problem: Problem, form: Form, side: int) -> tuple[Term, bool] 
     return num(cut.ceil() if form.x.sort == INT else cut), line[0][1] == POSITIVE
 
 
-def _near_end(problem: Problem, form: Form, side: int, cut: Term, rising: bool, hole: Hole) -> None:
+def _near_end(form: Form, side: int, cut: Term, rising: bool, hole: Hole) -> None:
     end, middle = hole.split(relation(form.x, "<=" if side == 0 else ">=", cut))
     middle.refund = 3
-    _monotone(problem, form, rising, end)
+    _monotone(form, rising, end)
 
 
 @move("==", order=GENERAL, depth=1)
 def constant(problem: Problem) -> Iterator[Option]:
-    for x in problem.variables:
-        for candidate in divisors(problem, problem.poly, x):
-            divisor = positive_product(problem, candidate)
-            if x.sort != INT and not isinstance(divisor, Term):
-                term = over(problem.term, divisor)
-                try:
-                    slope = slope_of(problem.algebra, term, x)
-                except Rejected:
-                    break
-                if problem.algebra.is_zero(slope) or difficulty([term_of(slope)])[0] < difficulty([problem.term])[0]:
-                    for rising in (True, False):
-                        yield Option(f"constant in {x}", partial(_monotone, problem, Form(x, divisor, term, slope, []), rising))
+    for form in forms_of(problem):
+        is_simpler = difficulty([term_of(form.slope)])[0] < difficulty([problem.term])[0]
+        if form.x.sort != INT and (is_simpler or problem.algebra.is_zero(form.slope)):
+            for rising in (True, False):
+                yield Option(f"constant {form}", partial(_monotone, form, rising))

@@ -9,7 +9,7 @@ from operator import methodcaller
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
 from ...kernel.algebra.polys import subtract, term_of
 from ...kernel.statements import Domain, Statement
-from ...kernel.terms import NEG_OO, OO, REAL, RELATIONS, subterms, Term, call, conjuncts, make, negation, relation
+from ...kernel.terms import NEG_OO, OO, REAL, RELATIONS, Term, call, conjuncts, make, negation, relation, subterms
 from ..holes import Hole
 from ..problem import AS_WRITTEN, LAST_RESORT, MIXED, SIGNED, STRUCTURE, Option, Problem, move
 from ..shapes import zeros

@@ -31,7 +31,9 @@ def logarithms(problem: Problem) -> Iterator[Option]:
     if len(groups) < 2 and not problem.term.free:
         groups = {m: polys.constant(c) for m, c in problem.poly.items()} if problem.op == "==" else {}
     labels = [atom for label in groups for atom, _ in label]
-    is_hard = any(atom.op == "gamma" or len(polys.atoms_of(problem.algebra.normal(atom.args[0]))) > 1 for atom in labels)
+    is_hard = any(
+        atom.op == "gamma" or len(polys.atoms_of(problem.algebra.normal(atom.args[0]))) > 1 for atom in labels
+    )
     for label in sorted(filter(None, groups), key=len, reverse=True)[: 1 if len(groups) == 2 else 3]:
         alone = problem.algebra.product({label: fmpq(1)}, groups[label])
         rest = subtract(problem.poly, alone)
