@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+from .kernel.clock import cpu_seconds
 
 
 class OutOfTime(Exception):
@@ -13,11 +13,11 @@ class Budget:
     """CPU seconds from now."""
 
     def __init__(self, seconds: float) -> None:
-        self.deadline = time.process_time() + seconds
+        self.deadline = cpu_seconds() + seconds
 
     @property
     def left(self) -> float:
-        return self.deadline - time.process_time()
+        return self.deadline - cpu_seconds()
 
     def check(self) -> None:
         if self.left <= 0:

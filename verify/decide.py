@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from .budget import Budget, OutOfTime
+from .kernel.clock import start_up
 from .kernel.errors import Rejected
 from .kernel.goals import Goal, Proof
 from .kernel.parser import Scope
@@ -39,13 +40,15 @@ def decide(
     scope: Scope | None = None,
 ) -> Decision:
     """`scope` holds the definitions that the texts in hints may use."""
-    from .search.boxes import prove_box_statement
+    with start_up():
+        from .search.boxes import prove_box_statement
 
     if not by and (proof := prove_box_statement(statement, budget.share(0.8))) is not None:
         return _replayed(statement, proof)
     if (witness := _witness(statement, budget.share(0.2), 0, None)) is not None:
         return Decision(witness.verdict, witness=witness)
-    from .search.attempt import Attempt
+    with start_up():
+        from .search.attempt import Attempt
 
     attempt = Attempt(Goal.of(statement.formula), using, by, scope or {})
     for depth, share, effort, refuting_share in TURNS:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
-import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..kernel.clock import cpu_seconds
 from ..kernel.errors import InputError
 from ..workers import Stopped, Workers
 from .progress import Progress
@@ -153,16 +152,11 @@ def error_answer(row: Row, error: InputError) -> Answer:
 def _timed(answer: Callable[[Row, Namespace], Answer], options: Namespace, row: Row) -> Answer:
     if row.error:
         return {"id": row.id, "error": row.error}
-    start = _cpu_seconds()
+    start = cpu_seconds()
     try:
         result = answer(row, options)
     except InputError as error:
         return error_answer(row, error)
     except OSError as error:
         return {"id": row.id, "error": f"{error.filename}: {error.strerror}"}
-    return {"id": row.id, **result, "seconds": round(_cpu_seconds() - start, 6)}
-
-
-def _cpu_seconds() -> float:
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    return {"id": row.id, **result, "seconds": round(cpu_seconds() - start, 6)}

@@ -17,6 +17,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from ..clock import start_up
 from ..intervals import Interval
 
 
@@ -114,6 +115,7 @@ def cache_folder() -> Path:
 
 
 @cache
+@start_up()
 def _load(function: Callable[..., int]) -> tuple[Any, object]:
     """The machine code, and the engine that keeps it in memory."""
     import llvmlite.binding as llvm
@@ -135,12 +137,17 @@ def _load(function: Callable[..., int]) -> tuple[Any, object]:
     return prototype(engine.get_function_address(function.__name__)), engine
 
 
+@cache
+def _announce() -> None:
+    print(f"verify: compiling interval code for this machine; it is kept in {cache_folder()}", file=sys.stderr)
+
+
 def _compile(function: Callable[..., int], machine: Any) -> bytes:
     import llvmlite.binding as llvm
 
     from .compiler import translate
 
-    print(f"verify: compiling interval code for this machine; it is kept in {cache_folder()}", file=sys.stderr)
+    _announce()
     module = llvm.parse_assembly(translate([function]))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()

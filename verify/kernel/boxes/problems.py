@@ -70,15 +70,13 @@ def tape_of(variables: tuple[Term, ...], facts: tuple[Term, ...], claim: Term) -
     return Tape(variables, [fact for fact in facts if fact.free.issubset(variables) and says_more(fact)], claim)
 
 
-@lru_cache(maxsize=16)
-def statement_problem(formula: Term) -> tuple[Tape, Box]:
-    """The formula is defined and true if the tape's formula is true on the box.
+def box_and_formula(statement: Statement) -> tuple[Box, Statement]:
+    """A box around the domains, and what is to hold on it.
 
-    An end that depends on earlier variables becomes a hypothesis, so that the tape asks for it to be defined.
+    An end that depends on earlier variables becomes a hypothesis, which must then be defined.
     """
-    domains, hypotheses, body = Statement.of(formula)
-    variables = tuple(domain.variable for domain in domains)
-    require(not formula.free and len(set(variables)) == len(variables), "a closed statement is needed")
+    domains, variables = statement.domains, statement.variables
+    require(len(set(variables)) == len(variables), "the variables must differ")
     sides = dict.fromkeys(variables, (-math.inf, math.inf))
     for x, lo, hi, brackets in domains:
         for end, op in ((lo, ">=" if brackets[0] == "[" else ">"), (hi, "<=" if brackets[1] == "]" else "<")):
@@ -86,5 +84,14 @@ def statement_problem(formula: Term) -> tuple[Tape, Box]:
                 require(end.free or end.op == "num" or constant(end, _PRECISION)[1], "an end may be undefined")
                 _narrow(sides, x, op, end)
     dependent = [conjunction(domain.conditions) for domain in domains if domain.lo.free or domain.hi.free]
-    claim = holds(Statement((), (*dependent, *hypotheses), body).formula)
-    return Tape(variables, (), claim), [end for x in variables for end in sides[x]]
+    box = [end for x in variables for end in sides[x]]
+    return box, Statement((), (*dependent, *statement.hypotheses), statement.claim)
+
+
+@lru_cache(maxsize=16)
+def statement_problem(formula: Term) -> tuple[Tape, Box]:
+    """The formula is defined and true if the tape's formula is true on the box."""
+    require(not formula.free, "a closed statement is needed")
+    statement = Statement.of(formula)
+    box, guarded = box_and_formula(statement)
+    return Tape(statement.variables, (), holds(guarded.formula)), box

@@ -96,7 +96,9 @@ def _pieces(kink: Term) -> Iterator[Term]:
 class Tape:
     """The first nodes are the variables. The last is the formula "one of the facts is false, or the claim is true"."""
 
-    def __init__(self, variables: Sequence[Term], facts: Sequence[Term], claim: Term) -> None:
+    def __init__(
+        self, variables: Sequence[Term], facts: Sequence[Term], claim: Term, watched: Sequence[Term] = ()
+    ) -> None:
         self.variables = tuple(variables)
         self.nodes = [Node(VARIABLE)] * len(variables)
         self._of_term = {variable: position for position, variable in enumerate(variables)}
@@ -106,6 +108,7 @@ class Tape:
         self.nonnegative = tuple(margin for fact in facts for margin in self._margins(fact))
         given = self._emit(AND, *[self._formula(fact, None) for fact in facts])
         self.claim = self._formula(claim, self.nonnegative)
+        self.watched = tuple(map(self._node, watched))
         self.nodes.append(Node(IMPLIES, (given, self.claim)))
 
     @property
@@ -122,6 +125,9 @@ class Tape:
         if index == len(self.nodes):
             self.nodes.append(Node(op, args, whole, value, weights))
         return index
+
+    def _node(self, term: Term) -> int:
+        return self._formula(term, None) if term.sort == BOOL else self.number(term)
 
     def number(self, term: Term) -> int:
         index = self._of_term.get(term)
@@ -237,7 +243,7 @@ class Tape:
             inner_index = self._formula(args[0], assumed)
             return self._emit(AND, self._emit(DEFINED, inner_index), inner_index)
         if op == "defined":
-            return self._emit(DEFINED, self._formula(args[0], None) if args[0].sort == BOOL else self.number(args[0]))
+            return self._emit(DEFINED, self._node(args[0]))
         if op == "integer" and args[0].sort == INT:
             return self._sign(summands((args[0], _0), (ONE, _1)), 1, None, 1)
         return self._emit(UNKNOWN)

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from math import comb, isfinite
+from math import isfinite
 from typing import NamedTuple
 
 from flint import ctx
 
 from ...budget import Budget
-from ...kernel.boxes.engines import ARB_COST, DOUBLE, MAX_TREE, MAX_WORK, Balls, has_doubles, work
+from ...kernel.boxes.engines import ARB_COST, DOUBLE, MAX_TREE, MAX_WORK, Balls, work
 from ...kernel.boxes.evaluation import FALSE, closes
-from ...kernel.boxes.native import Doubles, compiled
 from ...kernel.boxes.series import closes_by_series
 from ...kernel.boxes.tape import CLAIM, Tape
-from ...kernel.boxes.workspace import Box, Memory, Workspace, workspace
-from .growth import CHUNK, FINISHED, PAUSED, REFUTED, STUCK, grow, new_growth
+from ...kernel.boxes.trees import SERIES_LEAF
+from ...kernel.boxes.workspace import Box, Workspace, workspace
+from .growers import ARB_PRECISION, DOUBLES_PER_ARB, Grower, suits_doubles
+from .growth import FINISHED, PAUSED, REFUTED, STUCK
 
-ARB_PRECISION = 64
 PROBE_PRECISION = 512
-DOUBLES_PER_ARB = 50  # leaves in doubles that cost as much as one in Arb
 EXACT_LEAVES = 24  # for a margin that touches zero, which only exact arithmetic at an end can close
-MAX_SERIES_DEPTH = 40
 
 
 class Attempt(NamedTuple):
@@ -31,11 +28,6 @@ class Attempt(NamedTuple):
     point: tuple[float, ...] = ()
 
 
-def order_for(dimension: int) -> int:
-    """Of the Taylor models in doubles. A higher order saves boxes, until its terms cost more than that."""
-    return (1, 6, 5, 4, 3, 3, 3)[dimension] if dimension <= 6 else 2 if comb(dimension + 2, 2) <= 200 else 1
-
-
 def find_tree(tape: Tape, box: Box, budget: Budget, max_leaves: int) -> Attempt:
     """`max_leaves` counts leaves in Arb. Doubles may take more, at the same cost."""
     with ctx.workprec(ARB_PRECISION):
@@ -43,8 +35,8 @@ def find_tree(tape: Tape, box: Box, budget: Budget, max_leaves: int) -> Attempt:
             return Attempt(FINISHED, "0", ARB_PRECISION)
     if max_leaves <= 1:
         return Attempt(PAUSED)
-    if tape.variables and tape.is_elementary and has_doubles():
-        attempt = grow_in_doubles(tape, box, budget, max_leaves * DOUBLES_PER_ARB)
+    if suits_doubles(tape):
+        attempt = _grow_in_doubles(tape, box, budget, max_leaves * DOUBLES_PER_ARB)
     else:
         attempt = _grow_in_arb(tape, box, budget, max_leaves, ARB_PRECISION, has_series=True)
     if attempt.status != STUCK:
@@ -71,43 +63,26 @@ def _bits_lost(w: Workspace) -> int | None:
     return max((-int(exponent) - mantissa.bit_length() for mantissa, exponent in sizes), default=0)
 
 
-def grow_in_doubles(tape: Tape, box: Box, budget: Budget, max_leaves: int) -> Attempt:
-    order = order_for(len(tape.variables))
-    steps = max(1, min(CHUNK, 10**8 // work(tape, order)))
-    limit = min(2 * max_leaves, MAX_TREE, MAX_WORK // work(tape, order))
-    return _grow(compiled(grow), tape, box, order, Doubles(), budget, limit, steps)._replace(precision=DOUBLE)
+def _grow_in_doubles(tape: Tape, box: Box, budget: Budget, max_leaves: int) -> Attempt:
+    grower = Grower(tape, box, in_doubles=True)
+    status = grower.finish(budget, min(2 * max_leaves, MAX_TREE, MAX_WORK // work(tape, grower.order)))
+    return Attempt(status, grower.tree.decode(), DOUBLE, grower.point)
 
 
 def _grow_in_arb(tape: Tape, box: Box, budget: Budget, max_leaves: int, precision: int, has_series: bool) -> Attempt:
-    order = 2 if len(tape.variables) <= 3 else 1
-    limit = min(2 * max_leaves, MAX_WORK // (ARB_COST * max(work(tape, order), work(tape, 0) * precision)))
     with ctx.workprec(precision):
-        if has_series and len(box) == 2 and all(map(isfinite, box)):
-            attempt = _grow_by_series(tape, box, budget, limit)
-        else:
-            attempt = _grow(grow, tape, box, order, Balls(), budget, limit, 4)
-    return attempt._replace(precision=precision)
+        grower = Grower(tape, box, in_doubles=False)
+        limit = min(2 * max_leaves, MAX_WORK // (ARB_COST * (work(tape, grower.order) + work(tape, 0) * precision)))
+        by_series = has_series and len(box) == 2 and all(map(isfinite, box))
+        status = _finish_by_series(grower, budget, limit) if by_series else grower.finish(budget, limit)
+    return Attempt(status, grower.tree.decode(), precision, grower.point)
 
 
-def _grow(
-    run: Callable[..., int], tape: Tape, box: Box, order: int, memory: Memory, budget: Budget, limit: int, steps: int
-) -> Attempt:
-    growth = new_growth(workspace(tape, box, order, memory), order, memory, steps)
-    tree, status = bytearray(), PAUSED
-    while status == PAUSED and len(tree) < limit and budget.left > 0:
-        status = run(growth, min(steps, limit - len(tree)))
-        tree.extend(iter(growth.symbols[: growth.length]))
-    return Attempt(status, tree.decode(), point=tuple(growth.point))
-
-
-def _grow_by_series(tape: Tape, box: Box, budget: Budget, limit: int) -> Attempt:
-    w = workspace(tape, box, 2, Balls())
-    growth, tree = new_growth(w, 2, Balls(), 1), ""
-    while w.top >= 0 and len(tree) < limit and budget.left > 0:
-        if closes_by_series(w):
-            tree, w.top = tree + "~", w.top - 1
-        elif (status := grow(growth, 1)) in (STUCK, REFUTED):
-            return Attempt(status, point=tuple(growth.point))
-        else:
-            tree += chr(growth.symbols[0])
-    return Attempt(FINISHED if w.top < 0 else PAUSED, tree, point=tuple(growth.point))
+def _finish_by_series(grower: Grower, budget: Budget, max_nodes: int) -> int:
+    while grower.w.top >= 0 and len(grower.tree) < max_nodes and budget.left > 0:
+        if closes_by_series(grower.w):
+            grower.tree.append(SERIES_LEAF)
+            grower.w.top -= 1
+        elif (status := grower.advance(1)) in (STUCK, REFUTED):
+            return status
+    return FINISHED if grower.w.top < 0 else PAUSED
