@@ -15,6 +15,7 @@ from .errors import Rejected, TooLarge
 from .functions import FUNCTIONS
 from .goals import Goal
 from .intervals import Interval
+from .special_ranges import MAX_ORDER
 from .terms import BOOL, INT, NEGATED, Term, between, is_infinite, num, relation, substitute, subterms
 from .values import Value, apply, as_interval, compare
 
@@ -94,6 +95,8 @@ class Evaluator:
             if op not in _TOTAL:
                 self._check_domain(term)
                 values = [self.value(arg) for arg in args]  # an exact test may have narrowed them
+            if op in _WITH_ORDER:
+                self.work.spend(_cost_of_order(values[0]))
             if op == "mul" and args[0] is args[1]:
                 return apply("pow", values[0], fmpq(2))
             if op in ("floor", "ceil") and self._settle_on_integer(args[0]):
@@ -240,16 +243,22 @@ def each(function: Callable[..., Result], items: Iterable[object]) -> list[Resul
 
 
 def rising_precision(
-    point: Mapping[Term, Term], work: int = MAX_WORK, precisions: Iterable[int] = PRECISIONS, *, exact: bool = True
+    point: Mapping[Term, Term],
+    work: int | Work = MAX_WORK,
+    precisions: Iterable[int] = PRECISIONS,
+    *,
+    exact: bool = True,
 ) -> Iterator[tuple[int, Evaluator]]:
     """Precisions, each with a fresh evaluator. They share the work, and get more bits for long numbers."""
-    shared = Work(work)
+    shared = work if isinstance(work, Work) else Work(work)
     longest = max((t.value.height_bits() for t in subterms(*point.values()) if t.op == "num"), default=0)
     for prec in precisions:
         yield prec if prec < PRECISIONS[-1] else prec + min(4 * longest, 30_000), Evaluator(point, shared, exact=exact)
 
 
-def settle(question: Callable[[Evaluator], Result], point: Mapping[Term, Term], work: int = MAX_WORK) -> Result | None:
+def settle(
+    question: Callable[[Evaluator], Result], point: Mapping[Term, Term], work: int | Work = MAX_WORK
+) -> Result | None:
     """The answer at the first precision at which the question does not raise `Unknown`."""
     for prec, evaluator in rising_precision(point, work):
         try:
@@ -272,6 +281,13 @@ def _combined(truths: list[bool | None], *, decisive: bool) -> bool | None:
     return decisive if decisive in truths else None if None in truths else not decisive
 
 
+def _cost_of_order(order: Value) -> int:
+    """Time grows with the degree or the order, up to the limit past which only a crude range is given."""
+    size = abs(as_interval(order)).hi
+    return 10 + (int(float(size)) // 2 if size <= MAX_ORDER else 0)
+
+
+_WITH_ORDER = frozenset(name for name, f in FUNCTIONS.items() if f.extends and name != "binomial") | {"zeta"}
 _TOTAL = frozenset({"add", "sub", "mul", "neg", "pi", *(name for name, f in FUNCTIONS.items() if not f.domain)})
 _conditions = lru_cache(maxsize=1 << 12)(own_conditions)
 

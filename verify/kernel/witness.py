@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from flint import fmpq
 
 from .errors import Rejected
-from .evaluation import MAX_WORK, Evaluator, Undefined, Unknown, certain, each, settle
+from .evaluation import MAX_WORK, Evaluator, Undefined, Unknown, Work, certain, each, settle
 from .goals import Proof
 from .intervals import Interval
 from .printer import show, show_number
@@ -54,7 +54,12 @@ class Witness(NamedTuple):
 
 
 def confirm(
-    statement: Statement, point: Point, proof: Proof | None = None, *, work: int = MAX_WORK, read: Reader | None = None
+    statement: Statement,
+    point: Point,
+    proof: Proof | None = None,
+    *,
+    work: int | Work = MAX_WORK,
+    read: Reader | None = None,
 ) -> Witness | None:
     """The witness, if the point is admissible and the claim is certainly false or undefined there."""
     values = _by_variable(statement, point)
@@ -77,7 +82,7 @@ def confirm(
     return settle(examine, values, work)
 
 
-def is_admissible(statement: Statement, point: Point, *, work: int = MAX_WORK) -> bool:
+def is_admissible(statement: Statement, point: Point, *, work: int | Work = MAX_WORK) -> bool:
     """Whether the point certainly lies in the domains and meets the hypotheses."""
     values = _by_variable(statement, point)
     try:
