@@ -69,3 +69,11 @@ def opened(goal: Goal) -> Goal:
             body = body if variable is bound else substitute(body, {bound: variable})
             goal = goal.introducing(variable, Domain(variable, lo, hi, claim.value).conditions, body)
     return goal
+
+
+def without_redundant_facts(goal: Goal) -> Goal:
+    kept: tuple[Term, ...] = ()
+    for fact in goal.facts:
+        if not is_evident(Goal(goal.variables, kept, fact)):
+            kept = (*kept, fact)
+    return goal._replace(facts=kept)

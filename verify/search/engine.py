@@ -51,6 +51,7 @@ class Search:
         self._nodes: dict[Goal, _Node] = {}
         self._active: set[Goal] = set()
         self._is_proving_definedness = False
+        self._depth = 0  # that of the root
 
     def deepen(self, goal: Goal, max_depth: int = MAX_DEPTH) -> Proof | None:
         """May raise `OutOfTime`. What has been learnt is kept, so it can be called again with a new budget."""
@@ -99,6 +100,7 @@ class Search:
         depth += is_side_matter
         if node.failed_at >= depth or goal in self._active or len(self._active) > MAX_LEVEL:
             return None
+        self._depth = self._depth if self._active else depth
         self._active.add(goal)
         self._is_proving_definedness |= is_side_matter
         try:
@@ -158,8 +160,10 @@ class Search:
                 return None
         cost = attempt.option.cost
         for hole in sorted(holes, key=lambda h: len(h.goal.claim.free)):
-            refund = hole.refund or len(hole.goal.variables) < len(goal.variables)
-            if (proof := self.solve(hole.goal, depth - max(cost - refund, 0))) is None:
+            has_fewer_variables = len(hole.goal.variables) < len(goal.variables)
+            left = depth - max(cost - (hole.refund or has_fewer_variables), 0)
+            # However deep it lies, a goal in fewer variables is worth one step.
+            if (proof := self.solve(hole.goal, max(left, int(has_fewer_variables and self._depth > 0)))) is None:
                 attempt.is_dead = self.is_hopeless(hole.goal)
                 return None
             hole.fill(proof)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..kernel.algebra import Algebra, algebra_of
 from ..kernel.algebra.facts import NEGATIVE, POSITIVE
-from ..kernel.algebra.polys import Poly, atoms_of
+from ..kernel.algebra.polys import Poly, atoms_of, term_of
 from ..kernel.evident import is_evident
 from ..kernel.goals import Goal
 from ..kernel.terms import INT, REAL, RELATIONS, Term, margin, subterms
@@ -50,6 +50,12 @@ class Problem:
     def atoms(self) -> list[Term]:
         """The atoms of the normal form, the highest in rank first."""
         return sorted(atoms_of(self.poly), key=self.algebra.facts.rank, reverse=True)
+
+    @cached_property
+    def hardness(self) -> tuple[int, int]:
+        from .shapes import difficulty
+
+        return difficulty([term_of(self.poly)])
 
     @cached_property
     def parts(self) -> list[Term]:

@@ -63,6 +63,13 @@ def difficulty(terms: list[Term]) -> tuple[int, int]:
     return len(kinds), sum(term.size for term in terms)
 
 
+def cost_of_step(here: tuple[int, int], there: tuple[int, int]) -> int:
+    """By the difficulty before and after. Steps that remove a transcendental part are free, since they must end."""
+    if there[0] < here[0] and there[1] < 6 * here[1]:
+        return 0
+    return 1 if there < here else 2 if there[0] <= here[0] and there[1] < 3 * here[1] else 3
+
+
 def zeros(algebra: Algebra, p: Poly, x: Term) -> Iterator[Term]:
     """Candidates for the value of x at which p vanishes."""
     groups = grouped(p, lambda atom: x in atom.free)

@@ -51,6 +51,7 @@ class Algebra:
         self.signs = Signs(self)
         self.sign = self.signs.of
         self._normal: dict[Term, Poly] = {}
+        self._powers: dict[tuple[Term, Exponent], Poly] = {}
         self._split: dict[object, Factored] = {}
 
     def normal(self, term: Term) -> Poly:
@@ -111,21 +112,20 @@ class Algebra:
 
     def reduced(self, p: Poly) -> Poly:
         """Multiplies out whole powers of sums and numbers, and uses |u|^2 = u^2 and ((-1)^n)^2 = 1."""
-        parts = [{m: c for m, c in p.items() if not _is_reducible(m)}]
-        if len(parts[0]) == len(p):
+        if not any(_wholes_and_rest(m)[0] for m in p):
             return p
+        groups: dict[Monomial, Poly] = {}
         for m, c in p.items():
-            if _is_reducible(m):
-                wholes = [_whole_part(atom, e) for atom, e in m]
-                rest = polys.monomial((atom, e - k) for (atom, e), k in zip(m, wholes, strict=True))
-                powers = [self._whole_power(atom, k) for (atom, _), k in zip(m, wholes, strict=True) if k]
-                parts.append(self.product({rest: c}, *powers))
-        return add(*parts)
+            wholes, rest = _wholes_and_rest(m)
+            groups.setdefault(wholes, {})[rest] = c
+        return add(*(self.product(q, *(self._whole_power(*w) for w in wholes)) for wholes, q in groups.items()))
 
-    def _whole_power(self, atom: Term, k: int) -> Poly:
+    def _whole_power(self, atom: Term, k: Exponent) -> Poly:
         if atom.op == "pow":
             return UNIT
-        return self.power(self.normal(atom.args[0] if atom.op == "abs" else atom), k)
+        if (atom, k) not in self._powers:
+            self._powers[atom, k] = self.power(self.normal(atom.args[0] if atom.op == "abs" else atom), int(k))
+        return self._powers[atom, k]
 
     def power(self, p: Poly, n: int) -> Poly:
         if n == 0:
@@ -195,8 +195,10 @@ class Algebra:
         return self.is_zero(difference) or self.sign(difference) == ZERO_SIGN
 
 
-def _is_reducible(m: Monomial) -> bool:
-    return any(_whole_part(atom, e) for atom, e in m if atom.op in _REDUCIBLE)
+@lru_cache(maxsize=1 << 15)
+def _wholes_and_rest(m: Monomial) -> tuple[Monomial, Monomial]:
+    wholes = tuple((atom, k) for atom, e in m if atom.op in _REDUCIBLE and (k := _whole_part(atom, e)))
+    return wholes, polys.monomial(m + tuple((atom, -k) for atom, k in wholes)) if wholes else m
 
 
 _REDUCIBLE = frozenset({"add", "sub", "neg", "num", "abs", "pow"})

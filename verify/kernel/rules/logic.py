@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..axioms import axiom_statement
 from ..errors import Rejected, require
-from ..evident import is_evident, opened, unfolded_conditions
+from ..evident import is_evident, opened, unfolded_conditions, without_redundant_facts
 from ..goals import Formula, Goal, rule
 from ..statements import Statement
 from ..terms import (
@@ -180,8 +180,8 @@ def enumerate_values(goal: Goal, *, variable: Term, first: int, last: int) -> li
 
 @rule
 def forget(goal: Goal, *, variables: list[Term]) -> list[Goal]:
-    """The claim without these variables, which it does not mention, and without the facts about them."""
+    """The claim without these variables, which it does not mention, the facts about them, or redundant facts."""
     for variable in variables:
         require(variable not in goal.claim.free, f"the claim mentions {variable}")
         goal = goal.without(variable)
-    return [goal]
+    return [without_redundant_facts(goal)]

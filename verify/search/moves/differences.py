@@ -57,8 +57,8 @@ def steps(problem: Problem) -> Iterator[Option]:
                 found.append((there, f"descent in {x}", partial(_descend, problem, x, divisor, term)))
             if sign == MIXED and x.sort == INT:
                 found += _late_start(problem, x, term_of(step), there)
-    for _, name, run in sorted(found, key=lambda entry: entry[0])[:5]:
-        yield Option(name, run)
+    for there, name, run in sorted(found, key=lambda entry: entry[0])[:5]:
+        yield Option(name, run, int(there[0] >= here[0] or name.startswith("from")))
 
 
 def _sign_inside(problem: Problem, x: Term, step: Term) -> int:

@@ -9,15 +9,17 @@ from operator import methodcaller
 from flint import fmpq
 
 from ...kernel.algebra import polys
+from ...kernel.algebra.core import is_sum
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
 from ...kernel.algebra.polys import Monomial, Poly, term_of
 from ...kernel.errors import Rejected
 from ...kernel.terms import INT, ONE, Term, is_infinite, num, relation, substitute
 from ..holes import Hole
 from ..lines import divided, follow_slope, follow_unimodal
-from ..problem import GENERAL, INEQUALITIES, MIXED, Option, Problem, move
+from ..problem import GENERAL, INEQUALITIES, MIXED, NORMAL_FORM, Option, Problem, move
 from ..shapes import (
     GROWING,
+    cost_of_step,
     difficulty,
     doubtful_factors,
     fraction_of,
@@ -33,6 +35,8 @@ from .factors import split_at_zero
 MAX_DIVISORS = 6
 MAX_FORMS = 8
 MAX_UNIMODAL = 4
+MAX_CUT = 28
+MAX_SLOPE_TERMS = 40
 
 
 class Form:
@@ -69,8 +73,7 @@ class Form:
 
     @property
     def cost(self) -> int:
-        here, there = difficulty([self.problem.term]), self.hardness
-        return 1 if there < here else 2 if there[0] <= here[0] and there[1] < 3 * here[1] else 3
+        return cost_of_step(self.problem.hardness, self.hardness)
 
 
 def divisors(problem: Problem, p: Poly, x: Term) -> list[Monomial]:
@@ -128,6 +131,16 @@ def monotone(problem: Problem) -> Iterator[Option]:
             yield Option(f"{'rises' if rising else 'falls'} {form}", partial(_monotone, form, rising), form.cost)
 
 
+@move(*INEQUALITIES, order=NORMAL_FORM - 1, depth=1)
+def monotone_as_it_stands(problem: Problem) -> Iterator[Option]:
+    """Clearing denominators can spoil a simple derivative."""
+    for x in problem.variables:
+        if any(e < 0 and x in atom.free and is_sum(atom) for m in problem.poly for atom, e in m):
+            form = Form(problem, x, ())
+            if problem.samples.strict_sign(form.raw_slope) in (POSITIVE, NEGATIVE) and form.cost == 0:
+                yield Option(f"monotone {form}", partial(_monotone, form, form.sign == POSITIVE), 0)
+
+
 def _monotone(form: Form, rising: bool, hole: Hole) -> None:
     follow_slope(form.problem.search, divided(form.problem, hole, form.divisor, form.term), form.x, rising)
 
@@ -139,10 +152,13 @@ def turning_points(problem: Problem) -> Iterator[Option]:
     for form in _mixed_forms(problem):
         for atom in form.changing if len(form.changing) <= 2 else ():
             p = problem.algebra.normal(atom)
-            if atom not in seen and any(True for y in problem.variables for _ in zeros(problem.algebra, p, y)):
+            places = (zero for y in problem.variables for zero in zeros(problem.algebra, p, y))
+            if atom not in seen and atom.size <= MAX_CUT and any(zero.size <= MAX_CUT for zero in places):
                 seen.add(atom)
-                is_enough = len(form.changing) == 1 and form.x in atom.free and form.cost == 1
-                yield Option(f"split on {atom}", partial(split_at_zero, problem, atom), form.cost - is_enough)
+                is_enough = len(form.changing) == 1 and form.x in atom.free and form.cost <= 1
+                yield Option(
+                    f"split on {atom}", partial(split_at_zero, problem, atom), 0 if is_enough else form.cost + 1
+                )
 
 
 @move(*INEQUALITIES, order=GENERAL + 2, depth=1)
@@ -150,13 +166,13 @@ def monotone_near_an_end(problem: Problem) -> Iterator[Option]:
     for form in _mixed_forms(problem) if len(problem.goal.variables) == 1 else ():
         for side in (0, 1):
             if (cut := _cut_near_end(problem, form, side)) is not None:
-                yield Option(f"monotone near end {side} {form}", partial(_near_end, form, side, *cut), form.cost)
+                yield Option(f"monotone near end {side} {form}", partial(_near_end, form, side, *cut), form.cost or 1)
 
 
 @move(*INEQUALITIES, order=GENERAL + 1, depth=1)
 def concave(problem: Problem) -> Iterator[Option]:
     for form in forms_of(problem):
-        if form.sign == MIXED and problem.samples.strict_sign(raw_slope(form.raw_slope, form.x)) == NEGATIVE:
+        if form.sign == MIXED and len(form.divisor) < 2 and problem.samples.strict_sign(_bend(form, ())) == NEGATIVE:
             yield _unimodal_option(form, [()])
 
 
@@ -165,7 +181,7 @@ def unimodal(problem: Problem) -> Iterator[Option]:
     algebra = problem.algebra
     for form in _mixed_forms(problem)[:MAX_UNIMODAL]:
         changing = [atom for atom in form.changing if form.x in atom.free]
-        if len(changing) == 1 and _may_be_unimodal(problem, form):
+        if len(changing) == 1 and len(form.slope) <= MAX_SLOPE_TERMS and _may_be_unimodal(problem, form):
             factors = algebra.split(form.slope)[1]
             others = tuple((atom, e) for atom, e in factors if atom is not changing[0] and form.x in atom.free)
             inner = divisors(problem, algebra.normal(changing[0]), form.x)[:MAX_UNIMODAL]
@@ -181,10 +197,12 @@ def _bend(form: Form, weight: Monomial) -> Term:
 
 
 def _unimodal_option(form: Form, weights: list[Monomial]) -> Option:
-    algebra = form.problem.algebra
-    hardness = {w: difficulty(doubtful_factors(algebra, algebra.normal(_bend(form, w)))) for w in weights}
+    algebra, slope = form.problem.algebra, polys.product_term(*form.problem.algebra.split(form.slope))
+    hardness = {
+        w: difficulty(doubtful_factors(algebra, algebra.normal(raw_slope(over(slope, w), form.x)))) for w in weights
+    }
     best = min(weights, key=hardness.__getitem__)
-    cost = 1 if hardness[best] < difficulty([form.problem.term]) else form.cost + 1
+    cost = cost_of_step(form.problem.hardness, hardness[best])
     return Option(f"unimodal {form}", partial(_rises_then_falls, form, polys.product_term(fmpq(1), best)), cost)
 
 
@@ -196,7 +214,8 @@ def pieces(problem: Problem) -> Iterator[Option]:
             yield Option(f"whether {condition}", methodcaller("split", condition), 1)
     found = (positive_product(problem, m) for x in problem.variables for m in divisors(problem, problem.poly, x))
     for factor in dict.fromkeys(f for f in found if isinstance(f, Term)) if len(problem.samples) else ():
-        yield Option(f"split on {factor}", partial(split_at_zero, problem, factor), 1)
+        if factor.size <= MAX_CUT / 2:
+            yield Option(f"split on {factor}", partial(split_at_zero, problem, factor), 1)
 
 
 def _may_be_unimodal(problem: Problem, form: Form) -> bool:

@@ -7,11 +7,12 @@ from functools import partial
 from operator import methodcaller
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
-from ...kernel.algebra.polys import subtract, term_of
+from ...kernel.algebra.polys import single, subtract, term_of
+from ...kernel.evident import without_redundant_facts
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import NEG_OO, OO, REAL, RELATIONS, Term, call, conjuncts, make, negation, relation, subterms
 from ..holes import Hole
-from ..problem import AS_WRITTEN, LAST_RESORT, MIXED, SIGNED, STRUCTURE, Option, Problem, move
+from ..problem import AS_WRITTEN, INEQUALITIES, LAST_RESORT, MIXED, SIGNED, SPECIFIC, STRUCTURE, Option, Problem, move
 from ..shapes import zeros
 
 
@@ -87,7 +88,7 @@ def idle_variables(problem: Problem) -> Iterator[Option]:
         is_growing = len(linked) > size
     idle = [x for x in problem.goal.variables if x not in linked]
     if idle and len(problem.samples):
-        yield Option("forget", lambda hole: hole.apply("forget", variables=idle), 0, commits=True)
+        yield Option("forget", methodcaller("apply", "forget", variables=idle), 0, commits=True)
         return
     unused = [x for x in problem.goal.variables if x not in problem.goal.claim.free]
     if unused:
@@ -105,7 +106,17 @@ def _project_out(problem: Problem, unused: list[Term], hole: Hole) -> None:
         for op, side in zip("><", bounds, strict=True):
             ends = [relation(x, op + ("" if b.is_strict else "="), term_of(b.value)) for b in side]
             hole = hole.knowing(*(end for end in ends if end.free.isdisjoint(unused)))
+        for op, side, end in zip((">=", "<="), bounds, problem.algebra.signs.numeric_bounds(single(x)), strict=True):
+            if end is not None and end.q < 10**6 and all(not term_of(b.value).free.isdisjoint(unused) for b in side):
+                hole = hole.knowing(relation(x, op, end))
     hole.apply("forget", variables=unused)
+
+
+@move(*INEQUALITIES, order=SPECIFIC - 1, depth=1)
+def redundant_facts(problem: Problem) -> Iterator[Option]:
+    """Goals that are reached in different ways then look alike, and are searched once."""
+    if without_redundant_facts(problem.goal) != problem.goal:
+        yield Option("forget", methodcaller("apply", "forget", variables=[]), 0, commits=True)
 
 
 @move(*SIGNED, "!=", "integer", order=LAST_RESORT)
