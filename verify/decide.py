@@ -41,10 +41,11 @@ def decide(
 ) -> Decision:
     """`scope` holds the definitions that the texts in hints may use."""
     with start_up():
-        from .search.boxes import prove_box_statement
+        from .search.boxes import HASTY, Outcome, prove_box_statement, search_box_statement
 
-    if not by and (proof := prove_box_statement(statement, budget.share(0.8))) is not None:
-        return _replayed(statement, proof)
+    on_box = Outcome() if by else search_box_statement(statement, budget.share(0.8), HASTY)
+    if on_box.proof is not None:
+        return _replayed(statement, on_box.proof)
     if (witness := _witness(statement, budget.share(0.2), 0, None)) is not None:
         return Decision(witness.verdict, witness=witness)
     with start_up():
@@ -56,6 +57,12 @@ def decide(
             return _replayed(statement, proof)
         if effort and (witness := _witness(statement, budget.share(refuting_share), effort, attempt)) is not None:
             return Decision(witness.verdict, witness=witness)
+        if (
+            on_box.is_promising
+            and depth == TURNS[0][0]
+            and (proof := prove_box_statement(statement, budget.share(0.5)))
+        ):
+            return _replayed(statement, proof)
     from .search.remainder import describe
 
     return Decision("open", reason=describe(attempt))

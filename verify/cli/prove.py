@@ -10,6 +10,8 @@ from ..falsify import admissible_point
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
 from ..report.terminal import VACUOUS, failure, printable
+from ..search.boxes import spreading
+from ..workers import Workers, cores
 from .options import add_json, add_latex, add_out, add_statements, add_workers
 from .rows import Answer, Row, answer_rows, rows_of, statement_of
 
@@ -23,13 +25,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    return answer_rows(options, rows_of(options), _answer, _show)
+    rows, options.spread = rows_of(options), (1, None)
+    if options.file is None:  # A lone statement is decided here, and the workers take the parts of a large tree.
+        options.spread, options.scheduler = (options.jobs or cores(), options.scheduler), None
+        with Workers(*options.spread):  # A scheduler that cannot be reached is reported at once.
+            pass
+    return answer_rows(options, rows, _answer, _show)
 
 
 def _answer(row: Row, options: Namespace) -> Answer:
     text = statement_of(row, options)
     statement = parse(text)
-    decision = decide(statement, Budget(options.timeout))
+    with spreading(*options.spread):
+        decision = decide(statement, Budget(options.timeout))
     answer: Answer = {"verdict": decision.verdict}
     if decision.witness is not None:
         found = decision.witness.to_json()

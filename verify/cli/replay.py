@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ..certificates.collection import Replayed, paths_under, replay_files, replay_text
 from ..certificates.format import Certificate
-from ..kernel.boxes.engines import use_arb_alone
+from ..kernel.boxes.engines import replay_threads, use_arb_alone
 from ..report.terminal import printable
-from ..workers import Stopped, Workers
+from ..workers import Stopped, Workers, cores
 from .options import add_json, add_workers
 from .progress import Progress
 from .rows import print_json
@@ -32,7 +32,7 @@ def run(options: Namespace) -> int:
     with Workers(options.jobs, options.scheduler) as workers, Progress("replaying", len(paths)) as progress:
 
         def replay_each(files: Iterable[tuple[Path, str]]) -> Iterator[tuple[Path, Certificate | str]]:
-            work = partial(_replay, options.arb)
+            work = partial(_replay, options.arb, max(1, (options.jobs or cores()) // len(paths)))
             for (path, _), outcome in workers.map(work, files, options.timeout, progress.refresh):
                 progress.advance()
                 yield path, outcome.reason if isinstance(outcome, Stopped) else outcome
@@ -49,7 +49,8 @@ def run(options: Namespace) -> int:
     return Status.FAILED if any(one.error for one in replayed) else Status.OK
 
 
-def _replay(in_arb: bool, file: tuple[Path, str]) -> Certificate | str:
+def _replay(in_arb: bool, threads: int, file: tuple[Path, str]) -> Certificate | str:
+    replay_threads.set(threads)
     if in_arb:
         use_arb_alone()
     return replay_text(file[1])

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from .local import LocalPool, Stopped
 
-__all__ = ["Stopped", "Workers"]
+__all__ = ["Stopped", "Workers", "cores"]
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -36,7 +36,7 @@ class Workers:
 
             self._pool = ClusterPool(scheduler)
         else:
-            self._pool = LocalPool(jobs or _cores())
+            self._pool = LocalPool(jobs or cores())
 
     def __enter__(self) -> Workers:
         return self
@@ -67,5 +67,5 @@ class Workers:
             finished = [(running.pop(key), outcome) for key, outcome in self._pool.finished(timeout=0.2)]
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

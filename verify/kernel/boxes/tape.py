@@ -111,6 +111,10 @@ class Tape:
         self.watched = tuple(map(self._node, watched))
         self.nodes.append(Node(IMPLIES, (given, self.claim)))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A finished tape travels without the tables that built it."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
     @property
     def is_elementary(self) -> bool:
         """Whether doubles can run it. They know a power only where its base is positive."""

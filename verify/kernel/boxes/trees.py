@@ -51,8 +51,11 @@ def cut(w: Workspace, symbol: int) -> bool:
     return True
 
 
-def walk(w: Workspace, tree: list[int], start: int, end: int) -> int:
-    """Checks the nodes from `start` on. Returns `end`, or the position of the first that fails, with its box in hand."""
+def walk(w: Workspace, tree: list[int], start: int, end: int, share: int, shares: int) -> int:
+    """Checks the nodes from `start` on. Returns `end`, or the position of the first that fails, whose box is in hand.
+
+    It tests only the leaves whose position is `share` modulo `shares`. A tree holds once every share has been walked.
+    """
     for position in range(start, end):
         symbol = tree[position]
         if w.top < 0 or symbol == SERIES_LEAF:
@@ -60,7 +63,7 @@ def walk(w: Workspace, tree: list[int], start: int, end: int) -> int:
         if symbol >= RESCALE:
             if not cut(w, symbol):
                 return position
-        elif closes(w, symbol - LEAF):
+        elif position % shares != share or closes(w, symbol - LEAF):
             w.top -= 1
         else:
             return position

@@ -18,8 +18,8 @@ from ...kernel.errors import Rejected
 from ...kernel.intervals import Interval
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import Term, make, rational, relation
-from .growers import ARB_PRECISION, Grower
-from .growth import FINISHED, MAX_DEPTH, PAUSED, REFUTED
+from .growers import ARB_PRECISION, DOUBLES_PER_ARB, Grower, Limits, Waiting, suits_doubles
+from .growth import FINISHED, MAX_DEPTH, PAUSED, REFUTED, SKIPPED
 
 Point = dict[Term, fmpq]
 _LEVEL = make("opaque", value="the level")  # a constant on the tape, whose value is changed as the search goes
@@ -65,7 +65,7 @@ class _Descent:
         return self.best if self.best.point is not None else None
 
     def covers(self, box: Box) -> bool:
-        grower = Grower.suited_to(self.tape, box)
+        grower = Grower(self.tape, [Waiting(box)], suits_doubles(self.tape))
         while self.budget.left > 0:
             level = fmpq(2**1000) if self.best.upper is None else self.best.upper - self.gap
             grower.set_constant(self.tape.watched[0], level)
@@ -94,16 +94,16 @@ def false_point(statement: Statement, budget: Budget, *, max_boxes: int = 200_00
     """
     try:
         box, guarded = box_and_formula(statement)
-        tape, inner, depth, done = _tape(statement, guarded), _inside(statement, box), 6, 0
+        tape, inner, depth = _tape(statement, guarded), _inside(statement, box), 6
+        boxes_left = max_boxes if suits_doubles(tape) else max_boxes // DOUBLES_PER_ARB
         with ctx.workprec(ARB_PRECISION):
             while True:
-                grower = Grower.suited_to(tape, inner, skip_depth=depth)
-                status = grower.finish(budget, (max_boxes - done) // grower.cost)
-                if status == REFUTED:
-                    return _exact(statement, inner, grower.point)
-                if status == PAUSED or depth == MAX_DEPTH or not grower.has_skipped:
+                progress = Grower(tape, [Waiting(inner)], suits_doubles(tape), depth).finish(budget, Limits(boxes_left))
+                if progress.status == REFUTED:
+                    return _exact(statement, inner, progress.point)
+                if progress.status == PAUSED or depth == MAX_DEPTH or chr(SKIPPED) not in progress.tree:
                     return None
-                depth, done = min(2 * depth, MAX_DEPTH), done + len(grower.tree) * grower.cost
+                depth, boxes_left = min(2 * depth, MAX_DEPTH), boxes_left - len(progress.tree)
     except Rejected:
         return None
 

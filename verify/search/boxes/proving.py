@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ...budget import Budget
+from ...kernel.boxes.engines import DOUBLE, MAX_TREE
 from ...kernel.boxes.problems import says_more, sides_from, statement_problem, tape_of
 from ...kernel.boxes.trees import MAX_VARIABLES
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal, Proof
 from ...kernel.statements import Statement
 from ...kernel.terms import Term
-from .growth import FINISHED, REFUTED
-from .trees import find_tree
+from .growers import DOUBLES_PER_ARB, Limits, Progress
+from .growth import FINISHED, PAUSED, REFUTED
+from .trees import Effort, find_tree
 
-MAX_STATEMENT_LEAVES = 10**6
+# A first try stops where a claim looks tight, for such claims yield to algebra and not to more boxes.
+HASTY = Effort(Limits(MAX_TREE, deep_nodes=30_000), Limits(400, deep_nodes=4))
+PATIENT = Effort(Limits(MAX_TREE), Limits(MAX_TREE, deep_nodes=2_000))
 
 
 class Outcome(NamedTuple):
@@ -26,6 +31,7 @@ class Outcome(NamedTuple):
     proof: Proof | None = None
     point: dict[Term, fmpq] | None = None
     is_false: bool = False
+    is_promising: bool = False  # more effort may finish it
 
 
 def prove_on_box(goal: Goal, budget: Budget, *, max_leaves: int = 200) -> Proof | None:
@@ -40,14 +46,22 @@ def search_box(goal: Goal, budget: Budget, *, max_leaves: int = 200) -> Outcome:
     try:
         sides = sides_from(goal.variables, goal.facts)
         box = [end for x in variables for end in sides[x]]
-        attempt = find_tree(tape_of(variables, goal.facts, goal.claim), box, budget, max_leaves)
+        effort = Effort(
+            Limits(2 * max_leaves * DOUBLES_PER_ARB), Limits(2 * max_leaves, deep_nodes=max_leaves // 8 + 1)
+        )
+        progress, precision = find_tree(tape_of(variables, goal.facts, goal.claim), box, budget, effort)
     except Rejected:
         return Outcome()
-    if attempt.status == FINISHED:
-        choices = {"variables": list(variables), "box": list(map(repr, box))}
-        return Outcome(Proof("enclose", {**choices, "tree": attempt.tree, "precision": attempt.precision}))
-    point = {x: fmpq(*at.as_integer_ratio()) for x, at in zip(variables, attempt.point, strict=False) if isfinite(at)}
-    return Outcome(None, point or None, attempt.status == REFUTED)
+    choices = {"variables": list(variables), "box": list(map(repr, box)), "tree": progress.tree, "precision": precision}
+    return _outcome(Proof("enclose", choices), variables, progress, precision)
+
+
+def _outcome(proof: Proof, variables: Sequence[Term], progress: Progress, precision: int) -> Outcome:
+    if progress.status == FINISHED:
+        return Outcome(proof)
+    point = {x: fmpq(*at.as_integer_ratio()) for x, at in zip(variables, progress.point, strict=False) if isfinite(at)}
+    is_promising = progress.status == PAUSED and (precision == DOUBLE or progress.deep_nodes == 0)
+    return Outcome(None, point or None, progress.status == REFUTED, is_promising)
 
 
 def _variables_that_matter(goal: Goal) -> tuple[Term, ...]:
@@ -59,15 +73,19 @@ def _variables_that_matter(goal: Goal) -> tuple[Term, ...]:
 
 
 def prove_box_statement(statement: Statement, budget: Budget) -> Proof | None:
-    """A proof of the whole statement on its compact box. It gives up at the first point that is tight or false."""
-    if len(statement.domains) > MAX_VARIABLES:
-        return None
+    return search_box_statement(statement, budget, PATIENT).proof
+
+
+def search_box_statement(statement: Statement, budget: Budget, effort: Effort) -> Outcome:
+    """For a whole inequality on its compact box. It gives up at the first point that is tight or false."""
+    if len(statement.domains) > MAX_VARIABLES or statement.claim.op == "==":
+        return Outcome()
     try:
         tape, box = statement_problem(statement.formula)
         if not all(map(isfinite, box)):
-            return None
-        attempt = find_tree(tape, box, budget, MAX_STATEMENT_LEAVES if tape.is_elementary else 200)
+            return Outcome()
+        progress, precision = find_tree(tape, box, budget, effort)
     except Rejected:
-        return None
-    choices = {"tree": attempt.tree, "precision": attempt.precision}
-    return Proof("enclose_statement", choices) if attempt.status == FINISHED else None
+        return Outcome()
+    proof = Proof("enclose_statement", {"tree": progress.tree, "precision": precision})
+    return _outcome(proof, statement.variables, progress, precision)

@@ -10,79 +10,57 @@ from flint import ctx
 from ...budget import Budget
 from ...kernel.boxes.engines import ARB_COST, DOUBLE, MAX_TREE, MAX_WORK, Balls, work
 from ...kernel.boxes.evaluation import FALSE, closes
-from ...kernel.boxes.series import closes_by_series
 from ...kernel.boxes.tape import CLAIM, Tape
-from ...kernel.boxes.trees import SERIES_LEAF
-from ...kernel.boxes.workspace import Box, Workspace, workspace
-from .growers import ARB_PRECISION, DOUBLES_PER_ARB, Grower, suits_doubles
+from ...kernel.boxes.workspace import Box, workspace
+from .growers import ARB_PRECISION, Grower, Limits, Progress, Waiting, suits_doubles
 from .growth import FINISHED, PAUSED, REFUTED, STUCK
+from .spreading import grow_tree
 
-PROBE_PRECISION = 512
-EXACT_LEAVES = 24  # for a margin that touches zero, which only exact arithmetic at an end can close
-
-
-class Attempt(NamedTuple):
-    status: int
-    tree: str = ""
-    precision: int = 0
-    point: tuple[float, ...] = ()
+PROBE_PRECISIONS = (ARB_PRECISION, 96, 128, 192, 320)
+SPARE_BITS = 24
+EXACT_NODES = 48  # for a margin that touches zero, which only exact arithmetic at an end can close
 
 
-def find_tree(tape: Tape, box: Box, budget: Budget, max_leaves: int) -> Attempt:
-    """`max_leaves` counts leaves in Arb. Doubles may take more, at the same cost."""
+class Effort(NamedTuple):
+    in_doubles: Limits
+    in_arb: Limits
+
+
+def find_tree(tape: Tape, box: Box, budget: Budget, effort: Effort) -> tuple[Progress, int]:
+    """The tree, or how far it got, and its precision."""
     with ctx.workprec(ARB_PRECISION):
         if closes(workspace(tape, box, 0, Balls()), 0):
-            return Attempt(FINISHED, "0", ARB_PRECISION)
-    if max_leaves <= 1:
-        return Attempt(PAUSED)
+            return Progress(FINISHED, "0"), ARB_PRECISION
     if suits_doubles(tape):
-        attempt = _grow_in_doubles(tape, box, budget, max_leaves * DOUBLES_PER_ARB)
+        grower, precision = Grower(tape, [Waiting(box)], in_doubles=True), DOUBLE
+        progress = grow_tree(grower, budget, _within(effort.in_doubles, work(tape, grower.order)))
     else:
-        attempt = _grow_in_arb(tape, box, budget, max_leaves, ARB_PRECISION, has_series=True)
-    if attempt.status != STUCK:
-        return attempt
+        progress, precision = _grow_in_arb(tape, box, budget, effort.in_arb, ARB_PRECISION), ARB_PRECISION
+    if progress.status != STUCK:
+        return progress, precision
     # Either the claim is tight at that point, or the precision was too low.
-    with ctx.workprec(PROBE_PRECISION):
-        w = workspace(tape, [end for x in attempt.point for end in (x, x)], 0, Balls())
-        if not closes(w, 0):
-            return attempt._replace(status=REFUTED if w.truth[-1] == FALSE else STUCK)
-        bits = _bits_lost(w)
-    if bits is None and attempt.precision != DOUBLE:
-        return attempt
-    if bits is None:
-        return _grow_in_arb(tape, box, budget, min(max_leaves, EXACT_LEAVES), ARB_PRECISION, has_series=False)
-    return _grow_in_arb(tape, box, budget, max_leaves, min(max(bits + 40, 80), PROBE_PRECISION), has_series=True)
+    for bits in PROBE_PRECISIONS if tape.is_elementary else PROBE_PRECISIONS[:3]:
+        with ctx.workprec(bits):
+            w = workspace(tape, [end for x in progress.point for end in (x, x)], 0, Balls())
+            is_closed = closes(w, 0)
+        if w.truth[-1] == FALSE or budget.left <= 0:
+            return progress._replace(status=REFUTED if w.truth[-1] == FALSE else PAUSED), precision
+        if is_closed and not any(w.range[node.args[0]].lo.is_zero() for node in tape.nodes if node.op == CLAIM):
+            return _grow_in_arb(tape, box, budget, effort.in_arb, bits + SPARE_BITS), bits + SPARE_BITS
+        if is_closed and precision == DOUBLE:
+            limits = Limits(min(effort.in_arb.nodes, EXACT_NODES))
+            exactly = _grow_in_arb(tape, box, budget, limits, bits, has_series=False)
+            return (progress, precision) if exactly.status == PAUSED else (exactly, bits)
+    return progress, precision
 
 
-def _bits_lost(w: Workspace) -> int | None:
-    """About minus the binary logarithm of the least margin at a point. None if one is exactly zero."""
-    margins = [w.range[node.args[0]] for node in w.tape.nodes if node.op == CLAIM]
-    if any(margin.lo.is_zero() for margin in margins):
-        return None
-    sizes = [margin.lo.man_exp() for margin in margins if margin.lo > 0]
-    return max((-int(exponent) - mantissa.bit_length() for mantissa, exponent in sizes), default=0)
+def _within(limits: Limits, work_of_a_node: int) -> Limits:
+    """No larger than a replay accepts."""
+    return limits._replace(nodes=min(limits.nodes, MAX_TREE, MAX_WORK // work_of_a_node))
 
 
-def _grow_in_doubles(tape: Tape, box: Box, budget: Budget, max_leaves: int) -> Attempt:
-    grower = Grower(tape, box, in_doubles=True)
-    status = grower.finish(budget, min(2 * max_leaves, MAX_TREE, MAX_WORK // work(tape, grower.order)))
-    return Attempt(status, grower.tree.decode(), DOUBLE, grower.point)
-
-
-def _grow_in_arb(tape: Tape, box: Box, budget: Budget, max_leaves: int, precision: int, has_series: bool) -> Attempt:
-    with ctx.workprec(precision):
-        grower = Grower(tape, box, in_doubles=False)
-        limit = min(2 * max_leaves, MAX_WORK // (ARB_COST * (work(tape, grower.order) + work(tape, 0) * precision)))
-        by_series = has_series and len(box) == 2 and all(map(isfinite, box))
-        status = _finish_by_series(grower, budget, limit) if by_series else grower.finish(budget, limit)
-    return Attempt(status, grower.tree.decode(), precision, grower.point)
-
-
-def _finish_by_series(grower: Grower, budget: Budget, max_nodes: int) -> int:
-    while grower.w.top >= 0 and len(grower.tree) < max_nodes and budget.left > 0:
-        if closes_by_series(grower.w):
-            grower.tree.append(SERIES_LEAF)
-            grower.w.top -= 1
-        elif (status := grower.advance(1)) in (STUCK, REFUTED):
-            return status
-    return FINISHED if grower.w.top < 0 else PAUSED
+def _grow_in_arb(tape: Tape, box: Box, budget: Budget, limits: Limits, bits: int, has_series: bool = True) -> Progress:
+    with ctx.workprec(bits):
+        grower = Grower(tape, [Waiting(box)], in_doubles=False)
+        limits = _within(limits, ARB_COST * (work(tape, grower.order) + work(tape, 0) * bits))
+        return grower.finish(budget, limits, by_series=has_series and len(box) == 2 and all(map(isfinite, box)))
