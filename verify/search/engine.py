@@ -1,4 +1,7 @@
-"""AND/OR search with iterative deepening on the cost of options. Goals, options and failures are remembered."""
+"""AND/OR search that shares its work among the options of each goal, in proportion to their promise.
+
+Work is counted from the sizes of goals, never from the clock, so the same proof is found on every machine.
+"""
 
 from __future__ import annotations
 
@@ -17,28 +20,37 @@ from .holes import Hole
 from .problem import MOVES, Move, Option, Problem
 from .samples import samples_of
 
-MAX_DEPTH = 9
-MAX_LEVEL = 90
-NEVER = 10**6
+MAX_DEPTH = 12
+MAX_LEVEL = 150
 SMALL_CLAIM = 60
+MAX_CYCLES = 2
+MAX_SUSPECTS = 40
+STEP_WORK = 15  # of any step, beside the size of its claim
+HEAD_START = 150  # the work that each option is taken to need
+COST_FACTOR = 3  # an option that costs one more gets this many times less work
 _TRACE_LEVELS = int(os.environ.get("VERIFY_TRACE", 0))
 
 
-class _Attempt:
-    """An option, and the holes that it left when it was run."""
+class Branch:
+    """An option, and the holes that it has yet to fill."""
 
-    def __init__(self, option: Option) -> None:
-        self.option = option
+    def __init__(self, option: Option, move: Move) -> None:
+        self.option, self.move = option, move
         self.root: Hole | None = None
-        self.is_dead = False
+        self.holes: list[Hole] = []
+        self.work = 0  # spent on the first of the holes
+        self.cycles = 0
 
 
-class _Node:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.attempts: dict[Move, list[_Attempt]] = {}
-        self.unasked: dict[Move, Iterator[Option]] = {}  # what each move has yet to offer
-        self.failed_at = -1
+class Node:
+    """A goal that is not evident."""
+
+    def __init__(self, problem: Problem, is_dead: bool) -> None:
+        self.problem, self.is_dead = problem, is_dead
+        self.branches: list[Branch] = []  # the live ones
+        self.moves = [move for move in MOVES if problem.op in move.ops]  # those that may have more to offer
+        self.offers: dict[Move, Iterator[Option]] = {}
+        self.work = 0
 
 
 class Search:
@@ -47,31 +59,32 @@ class Search:
 
         self.budget = budget
         self.proofs: dict[Goal, Proof] = {}
+        self.nodes: dict[Goal, Node] = {}
         self.suspects: list[dict[Term, arb]] = []  # points at which a subgoal was false
-        self._nodes: dict[Goal, _Node] = {}
-        self._active: set[Goal] = set()
-        self._is_proving_definedness = False
-        self._depth = 0  # that of the root
+        self.work = 0
+        self._path: set[Goal] = set()
 
-    def deepen(self, goal: Goal, max_depth: int = MAX_DEPTH) -> Proof | None:
-        """May raise `OutOfTime`. What has been learnt is kept, so it can be called again with a new budget."""
-        for depth in range(max_depth + 1):
-            if (proof := self.solve(goal, depth)) is not None:
-                return proof
-        return None
+    def solve(self, goal: Goal, depth: int = MAX_DEPTH) -> Proof | None:
+        """Works on the goal until it has had the work of `depth` steps. It may raise `OutOfTime`, and be called again."""
+        while goal not in self.proofs and goal not in self._path:
+            node = self.nodes.get(goal)
+            if node and (node.is_dead or node.work > 2 * HEAD_START * 4**depth):
+                break
+            self._step(goal)
+        return self.proofs.get(goal)
 
     def close(self, hole: Hole, depth: int) -> bool:
         """Tries to fill all that is open under the hole, for a move that must know at once."""
         for inner in list(hole.open_holes()):
-            if (proof := self.deepen(inner.goal, depth)) is None:
+            if (proof := self.solve(inner.goal, depth)) is None:
                 return False
             inner.fill(proof)
         return True
 
     def is_hopeless(self, goal: Goal) -> bool:
-        """Whether the goal is false at a sample, or no depth can help."""
-        if goal in self._nodes:
-            return self._nodes[goal].failed_at >= NEVER
+        """Whether the goal is false at a sample, or every option has failed."""
+        if goal in self.nodes:
+            return self.nodes[goal].is_dead
         claim = goal.claim.args[0] if goal.claim.op == "holds" else goal.claim
         if claim.op == "and":
             return any(self.is_hopeless(goal._replace(claim=part)) for part in claim.args)
@@ -79,103 +92,127 @@ class Search:
             return False
         samples = samples_of(goal)
         failures = samples.failures(claim)
-        if failures and len(self.suspects) < 40:
+        if failures and len(self.suspects) < MAX_SUSPECTS:
             self.suspects += map(samples.point, failures[:2])
         return bool(failures)
 
-    def solve(self, goal: Goal, depth: int) -> Proof | None:
-        if goal in self.proofs:
-            return self.proofs[goal]
+    def _step(self, goal: Goal) -> None:
+        """One piece of work on the goal or below it."""
         self.budget.check()
-        if goal not in self._nodes:
-            # Samples are quicker than the sign test on a large claim, and slower on a small one.
-            if not (goal.claim.size > SMALL_CLAIM and self.is_hopeless(goal)) and is_evident(goal):
-                return self.proofs.setdefault(goal, EVIDENT)
-            failed_at = NEVER if self.is_hopeless(goal) else -1
-            self._nodes[goal] = _Node(Problem(goal, self))
-            self._nodes[goal].failed_at = failed_at
-        node = self._nodes[goal]
-        # Definedness is a side matter, so it is not starved of depth.
-        is_side_matter = goal.claim.op == "defined" and not self._is_proving_definedness
-        depth += is_side_matter
-        if node.failed_at >= depth or goal in self._active or len(self._active) > MAX_LEVEL:
-            return None
-        self._depth = self._depth if self._active else depth
-        self._active.add(goal)
-        self._is_proving_definedness |= is_side_matter
+        node = self.nodes.get(goal)
+        if node is None:
+            self._meet(goal)
+            return
+        before = self.work
+        self._path.add(goal)
         try:
-            return self._try_options(node, depth)
+            self.work += 1
+            choice = _most_promising(node)
+            if choice is None:
+                node.is_dead = True
+            elif isinstance(choice, Branch):
+                self._advance(node, choice)
+            else:
+                self._ask(node, choice)
         finally:
-            self._active.remove(goal)
-            self._is_proving_definedness &= not is_side_matter
+            self._path.remove(goal)
+            node.work += self.work - before
 
-    def _try_options(self, node: _Node, depth: int) -> Proof | None:
-        goal = node.problem.goal
-        self._trace(f"[{depth}] {goal if _TRACE_LEVELS and goal.claim.op in RELATIONS else goal.claim.op}")
-        for attempt in self._attempts(node, depth):
-            if attempt.option.cost <= depth and not attempt.is_dead:
-                self._trace(f"  {attempt.option.name}")
-                if (proof := self._follow(attempt, goal, depth)) is not None:
-                    self._trace("  proved")
-                    return self.proofs.setdefault(goal, proof)
-            if attempt.option.commits and attempt.root is not None:
-                node.failed_at = NEVER if attempt.is_dead else depth
-                return None
-        node.failed_at = depth
-        return None
+    def _meet(self, goal: Goal) -> None:
+        # Samples are quicker than the sign test on a large claim, and slower on a small one.
+        if not (goal.claim.size > SMALL_CLAIM and self.is_hopeless(goal)) and is_evident(goal):
+            self.proofs[goal] = EVIDENT
+        else:
+            self.nodes[goal] = Node(Problem(goal, self), self.is_hopeless(goal))
+            self.work += STEP_WORK + goal.claim.size if goal.claim.op in RELATIONS else 0
+            self._trace("goal", goal)
 
-    def _attempts(self, node: _Node, depth: int) -> Iterator[_Attempt]:
-        for move in MOVES:
-            if node.problem.op in move.ops and move.depth <= depth:
-                if move not in node.attempts:
-                    node.attempts[move], node.unasked[move] = [], _until_rejected(move, node.problem)
-                yield from tuple(node.attempts[move])
-                while (option := self._next_option(node, move)) is not None:
-                    node.attempts[move].append(_Attempt(option))
-                    yield node.attempts[move][-1]
-
-    def _next_option(self, node: _Node, move: Move) -> Option | None:
-        try:
-            return next(node.unasked[move], None)
-        except OutOfTime:
-            del node.attempts[move]  # its generator is spent, so the move starts afresh
-            raise
-
-    def _follow(self, attempt: _Attempt, goal: Goal, depth: int) -> Proof | None:
-        if attempt.root is None:
-            root = Hole(goal)
+    def _ask(self, node: Node, move: Move) -> None:
+        """Takes the next option from this move or, if it has none, from the next move of that depth."""
+        for asked in [other for other in node.moves if other.depth == move.depth]:
+            if asked not in node.offers:
+                node.offers[asked] = iter(asked.options(node.problem))
+                self.work += node.problem.term.size * min(asked.depth, 1) // 4
             try:
-                attempt.option.run(root)
-            except (Rejected, RecursionError) as error:
-                self._trace(f"    rejected: {error}")
-                attempt.is_dead = True
-                return None
-            attempt.root = root
-        holes = list(attempt.root.open_holes())
+                option = next(node.offers[asked], None)
+            except (Rejected, RecursionError):
+                option = None
+            except OutOfTime:
+                del node.offers[asked]  # its generator is spent, so the move starts afresh
+                raise
+            if option is None:
+                node.moves.remove(asked)
+                continue
+            if option.commits:
+                node.moves = node.moves[: node.moves.index(asked)]
+                node.branches = [b for b in node.branches if MOVES.index(b.move) <= MOVES.index(asked)]
+            node.branches.append(Branch(option, asked))
+            return
+
+    def _advance(self, node: Node, branch: Branch) -> None:
+        goal, before = node.problem.goal, self.work
+        is_alive = self._start(branch, goal) if branch.root is None else self._descend(branch)
+        branch.work += self.work - before
+        while branch.holes and branch.holes[0].goal in self.proofs:
+            hole = branch.holes.pop(0)
+            hole.fill(self.proofs[hole.goal])
+            branch.work //= 2  # a part is done, so the rest is likelier
+        if not is_alive:
+            node.branches.remove(branch)
+        elif branch.root is not None and not branch.holes:
+            self.proofs[goal] = branch.root.proof()
+            self._trace("proved by", branch.option.name)
+
+    def _start(self, branch: Branch, goal: Goal) -> bool:
+        self._trace("try", branch.option.name)
+        root = Hole(goal)
+        self.work += STEP_WORK + goal.claim.size if goal.claim.op in RELATIONS else 0
+        try:
+            branch.option.run(root)
+        except (Rejected, RecursionError) as error:
+            self._trace("rejected:", error)
+            return False
+        holes = sorted(root.open_holes(), key=lambda hole: len(hole.goal.claim.free))
         for hole in holes if len(holes) > 1 else ():
             self.budget.check()
             if self.is_hopeless(hole.goal):
-                self._trace(f"    false: {hole.goal if _TRACE_LEVELS else ''}")
-                attempt.is_dead = True
-                return None
-        cost = attempt.option.cost
-        for hole in sorted(holes, key=lambda h: len(h.goal.claim.free)):
-            has_fewer_variables = len(hole.goal.variables) < len(goal.variables)
-            left = depth - max(cost - (hole.refund or has_fewer_variables), 0)
-            # However deep it lies, a goal in fewer variables is worth one step.
-            if (proof := self.solve(hole.goal, max(left, int(has_fewer_variables and self._depth > 0)))) is None:
-                attempt.is_dead = self.is_hopeless(hole.goal)
-                return None
-            hole.fill(proof)
-        return attempt.root.proof()
+                self._trace("false:", hole.goal)
+                return False
+        branch.root, branch.holes = root, holes
+        return True
 
-    def _trace(self, text: str) -> None:
-        if len(self._active) <= _TRACE_LEVELS:
-            print(" " * 2 * len(self._active) + text[:400], file=sys.stderr)
+    def _descend(self, branch: Branch) -> bool:
+        goal = branch.holes[0].goal
+        if goal in self._path or len(self._path) > MAX_LEVEL:
+            branch.cycles += 1
+            self.work += 10 * HEAD_START
+            return branch.cycles < MAX_CYCLES
+        if goal not in self.proofs and not (goal in self.nodes and self.nodes[goal].is_dead):
+            self._step(goal)
+        return not (goal in self.nodes and self.nodes[goal].is_dead)
+
+    def _trace(self, event: str, subject: object) -> None:
+        if len(self._path) < _TRACE_LEVELS:
+            print(f"{' ' * len(self._path)}{event} {subject}"[:400], file=sys.stderr)
 
 
-def _until_rejected(move: Move, problem: Problem) -> Iterator[Option]:
-    try:
-        yield from move.options(problem)
-    except (Rejected, RecursionError):
-        return
+def _most_promising(node: Node) -> Branch | Move | None:
+    """The branch that has had least of its share, or a move to ask for another."""
+    best: Branch | Move | None = None
+    least = float("inf")
+    ahead = 0.0  # how much the branches before this one have a claim to
+    for branch in node.branches:
+        cost = branch.option.cost
+        if branch.holes:
+            hole = branch.holes[0]
+            cost -= hole.refund or len(hole.goal.variables) < len(node.problem.goal.variables)
+        scale = COST_FACTOR ** max(cost, 0)
+        debt = (branch.work + HEAD_START) * scale * (1 if branch.option.commits else 1 + ahead)
+        ahead += 0 if branch.option.commits else 1 / scale
+        if debt < least:
+            best, least = branch, debt
+    if node.moves:
+        move = min(node.moves, key=lambda move: move.depth)
+        if HEAD_START * COST_FACTOR ** max(move.depth - 1, 0) * (1 + move.depth) * (1 + ahead) < least:
+            return move
+    return best

@@ -17,7 +17,7 @@ class Hole:
 
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
-        self.refund = 0  # search depth given back, for a goal that is plainly nearer to the end
+        self.refund = 0  # cost given back, for a goal that is plainly nearer to the end
         self._step: tuple[str, dict[str, Any], list[Hole]] | None = None
         self._proof: Proof | None = None
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..kernel.algebra import Algebra, algebra_of
 from ..kernel.algebra.facts import NEGATIVE, POSITIVE
-from ..kernel.algebra.polys import Poly, atoms_of, term_of
+from ..kernel.algebra.polys import Poly, atoms_of
 from ..kernel.evident import is_evident
 from ..kernel.goals import Goal
 from ..kernel.terms import INT, REAL, RELATIONS, Term, margin, subterms
@@ -53,9 +53,9 @@ class Problem:
 
     @cached_property
     def hardness(self) -> tuple[int, int]:
-        from .shapes import difficulty
+        from .shapes import difficulty, doubtful_factors
 
-        return difficulty([term_of(self.poly)])
+        return difficulty(doubtful_factors(self.algebra, self.poly))
 
     @cached_property
     def parts(self) -> list[Term]:
@@ -91,7 +91,7 @@ class Problem:
 class Option(NamedTuple):
     """One way on. `run` applies rules to a hole for the goal; the holes that it leaves open are searched.
 
-    They get `cost` less depth. If the option `commits`, no later option is tried. `run` may raise `Rejected`.
+    Each unit of `cost` cuts its share of the work. If the option `commits`, no later option is tried. `run` may raise `Rejected`.
     """
 
     name: str
@@ -115,7 +115,7 @@ STRUCTURE, AS_WRITTEN, CASES, NORMAL_FORM, CLOSING, SPECIFIC, GENERAL, LAST_RESO
 
 
 def move(*ops: str, order: float = SPECIFIC, depth: int = 0) -> Callable[[MoveFunction], MoveFunction]:
-    """Declares a move for problems with these ops. It is asked once for each goal, when `depth` is left."""
+    """Declares a move for problems with these ops. The greater its `depth`, the later it is asked."""
 
     def register(function: MoveFunction) -> MoveFunction:
         MOVES.append(Move(function, ops, order, depth))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import lcm
 from operator import methodcaller
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
@@ -14,6 +15,7 @@ from ..holes import Hole
 from ..lines import divided, prepared, with_signs_settled
 from ..problem import GENERAL, INEQUALITIES, LAST_RESORT, MIXED, SIGNED, Option, Problem, move
 from ..shapes import difficulty, doubtful_factors, fraction_of, grouped, range_of
+from .cases import MAX_MODULUS, by_residue
 from .slopes import divisors, over, positive_product
 
 _STEPPED = ("gamma", "digamma", "polygamma", "sum", "prod", "binomial", "factorial")
@@ -22,6 +24,13 @@ _STEPPED = ("gamma", "digamma", "polygamma", "sum", "prod", "binomial", "factori
 def _steps_well(problem: Problem, x: Term) -> bool:
     """Whether x -> x + 1 turns some part of the claim into a multiple or a translate of itself."""
     return any(x in t.free and (t.op in _STEPPED or (x.sort == INT and t.op in ("exp", "pow"))) for t in problem.parts)
+
+
+def _stride(problem: Problem, x: Term) -> int:
+    """The least step that moves the argument of each gamma function by an integer."""
+    arguments = [t.args[-1] for t in subterms(*problem.atoms) if x in t.free and t.op in _STEPPED[:3]]
+    rates = [problem.algebra.normal(argument).get(((x, 1),)) for argument in arguments]
+    return min(lcm(*(int(rate.q) for rate in rates if rate is not None)), MAX_MODULUS)
 
 
 def _divisors(problem: Problem, x: Term) -> list[Monomial]:
@@ -39,22 +48,25 @@ def steps(problem: Problem) -> Iterator[Option]:
     for x in (x for x in problem.variables if _steps_well(problem, x)):
         line = range_of(problem, x)
         is_special = any(x in t.free and t.op in _STEPPED for t in problem.parts)
+        stride = _stride(problem, x)
         for divisor in _divisors(problem, x):
             problem.search.budget.check()
             term = over(problem.term, divisor)
-            step = algebra.normal(substitute(term, {x: x + 1}) - term)
+            step = algebra.normal(substitute(term, {x: x + stride}) - term)
             rest = [a for a, _ in algebra.factor(step)[1]] if problem.op == "==" else doubtful_factors(algebra, step)
             there = difficulty(rest)
             left = any(x in t.free and t.op in _STEPPED for t in subterms(*rest))
             if left or (not is_special and there[0] >= here[0]):
                 continue
             sign = POSITIVE if problem.op == "==" else _sign_inside(problem, x, term_of(step))
-            if sign != NEGATIVE and x.sort == INT and line.lower:
+            if sign != NEGATIVE and x.sort == INT and stride > 1:
+                found.append((there, f"{x} mod {stride}", partial(by_residue, x, stride)))
+            elif sign != NEGATIVE and x.sort == INT and line.lower:
                 found.append((there, f"induction on {x}", partial(_induct, problem, x, divisor, term, True)))
-            if sign != POSITIVE and x.sort == INT and line.upper:
+            if sign != POSITIVE and x.sort == INT and line.upper and stride == 1:
                 found.append((there, f"induction down on {x}", partial(_induct, problem, x, divisor, term, False)))
             if sign != POSITIVE and not line.upper and line.lower:
-                found.append((there, f"descent in {x}", partial(_descend, problem, x, divisor, term)))
+                found.append((there, f"descent in {x}", partial(_descend, problem, x, divisor, term, stride)))
             if sign == MIXED and x.sort == INT:
                 found += _late_start(problem, x, term_of(step), there)
     for there, name, run in sorted(found, key=lambda entry: entry[0])[:5]:
@@ -101,10 +113,10 @@ def induction_step(search: Search, hole: Hole, n: Term, rising: bool = True) -> 
     return hole.apply("induct", variable=n, lo=lo, hi=hi, **({} if rising else {"rising": False}))[-1]
 
 
-def _descend(problem: Problem, x: Term, divisor: Monomial, term: Term, hole: Hole) -> None:
+def _descend(problem: Problem, x: Term, divisor: Monomial, term: Term, stride: int, hole: Hole) -> None:
     hole, line = prepared(problem.search, divided(problem, hole, divisor, term), x)
     lo, brackets = line.end(0).term, line.choices["brackets"]
-    with_signs_settled(hole, lambda h: h.apply("descend", variable=x, lo=lo, brackets=brackets))
+    with_signs_settled(hole, lambda h: h.apply("descend", variable=x, lo=lo, brackets=brackets, step=stride))
 
 
 @move(*INEQUALITIES, order=LAST_RESORT - 2, depth=2)

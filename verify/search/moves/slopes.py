@@ -86,7 +86,8 @@ def divisors(problem: Problem, p: Poly, x: Term) -> list[Monomial]:
             factors = tuple((a, e) for a, e in algebra.factor(coefficient)[1] if x in a.free)
             whole = tuple((a, e) for a, e in label if x in a.free) if len(label) > 1 else growing
             found.update(dict.fromkeys(map(polys.monomial, (factors + growing, growing, factors + whole))))
-    return sorted(found, key=lambda m: sum(atom.size for atom, _ in m))[:MAX_DIVISORS]
+    simple = [m for m in found if not any(is_sum(atom) and difficulty([atom])[0] > 1 for atom, _ in m)]
+    return sorted(simple, key=lambda m: sum(atom.size for atom, _ in m))[:MAX_DIVISORS]
 
 
 def positive_product(problem: Problem, m: Monomial) -> Monomial | Term:
