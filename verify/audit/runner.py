@@ -112,7 +112,8 @@ def _with_excerpt(error: InputError, check: Check) -> str:
         text = check.text
     except InputError:
         pass
-    return f"{error} (at `{text[max(error.column - 21, 0) : error.column - 1]}▸{text[error.column - 1 :][:20]}`)"
+    unplaced = InputError(error.message, hint=error.hint)
+    return f"{unplaced} (at `{text[max(error.column - 21, 0) : error.column - 1]}▸{text[error.column - 1 :][:20]}`)"
 
 
 class _Earlier:

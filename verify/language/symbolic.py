@@ -17,8 +17,24 @@ from verify.kernel.parser import Scope, instance
 from verify.kernel.printer import show
 from verify.kernel.syntax import tokens_of
 from verify.kernel.terms import (
-    FALSE, INT, NEG_OO, ONE, OO, PI, REAL, RELATIONS, TRUE, E, Term, call, conjunction, disjunction, make, num,
-    substitute, var,
+    FALSE,
+    INT,
+    NEG_OO,
+    ONE,
+    OO,
+    PI,
+    REAL,
+    RELATIONS,
+    TRUE,
+    E,
+    Term,
+    call,
+    conjunction,
+    disjunction,
+    make,
+    num,
+    substitute,
+    var,
 )  # fmt: skip
 
 _RENAMED = {"abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "lambertw": "LambertW"}

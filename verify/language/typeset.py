@@ -189,7 +189,7 @@ class _Writer:
 
     def product(self, left: Node, right: Node) -> tuple[str, int]:
         first, level = self.text(left)
-        is_signed = level == _SUM and left.kind in ("neg", "mul")
+        is_signed = level == _SUM and left.kind in ("neg", "mul") and not re.search(r"\\(sum|prod|int)", first)
         if level < _PRODUCT and not is_signed:
             first = _fenced("(", first, ")")
         second, right_level = self.text(right)

@@ -54,11 +54,15 @@ class _Chain:
     clauses: list[Clause] = field(default_factory=list)
     problem: str = ""
     is_conditional: bool = False
+    open_brackets: int = 0
+    has_relation: bool = False
 
     def extend(self, row: _Row, lexemes: list[Lexeme]) -> None:
         self.rows += [row] * (not self.rows or self.rows[-1] is not row)
         self.lexemes += lexemes
         self.owners += [row] * len(lexemes)
+        self.open_brackets += sum((x.kind == "OPEN") - (x.kind == "CLOSE") for x in lexemes)
+        self.has_relation |= any(x.kind in _RELATIONS for x in lexemes)
 
 
 def read_links(document: Document, functions: Iterable[str] = (), variables: Iterable[str] = ()) -> list[Reading]:
@@ -123,19 +127,18 @@ def _joining(chain: _Chain, row: _Row, claim: list[Lexeme], following: list[_Row
     is_indented = row.note.text.lstrip().startswith("&")
     has_relation = any(x.kind in _RELATIONS for x in claim)
     before = chain.rows[-1].lexemes[-1].kind
-    if before in _JOINS or sum((x.kind == "OPEN") - (x.kind == "CLOSE") for x in chain.lexemes) > 0:
+    if before in _JOINS or chain.open_brackets > 0:
         return "continues"
     if claim[0].kind in _JOINS and claim[0].text != "-":
         return "continues"
     if before in ("COMMA", "STOP"):
         return "new"
-    had_relation = any(x.kind in _RELATIONS for x in chain.lexemes)
     if claim[0].text == "-":
-        if not (has_relation and had_relation):
+        if not (has_relation and chain.has_relation):
             return "continues"
         return "new" if "&" in row.note.text and not is_indented else "unclear"
     starts_next = bool(following) and following[0].lexemes[0].kind in _RELATIONS and not is_indented
-    return "new" if had_relation and (has_relation or starts_next) else "unclear"
+    return "new" if chain.has_relation and (has_relation or starts_next) else "unclear"
 
 
 def _reason(error: Unreadable) -> str:
@@ -153,10 +156,12 @@ def _read(chain: _Chain, reader: Reader) -> Iterator[Reading]:
     if not links:
         bad = next((x.text for x in lexemes if x.kind in ("BAD", "PROSE")), "it holds no relation between numbers")
         links = [Link(0, problem=Unreadable(0, bad))]
+    owners = set(chain.owners)
+    rows_of_conditions = [row for row in chain.rows if row not in owners]
     for count, link in enumerate(links):
         row = chain.owners[link.at]
         end = links[count + 1].at if count + 1 < len(links) else len(lexemes)
-        spanned = [*chain.owners[link.at if count else 0 : end], *(r for r in chain.rows if r not in chain.owners)]
+        spanned = [*chain.owners[link.at if count else 0 : end], *rows_of_conditions]
         reading = Reading(
             row.display, row.note.place, covers=list(dict.fromkeys(r.display.name for r in [row, *spanned]))
         )

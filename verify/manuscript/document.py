@@ -17,20 +17,24 @@ from .rows import Row, row_of, split_rows
 MAX_BYTES = 20_000_000
 MAX_FILES = 1_000
 MAX_INCLUSION_DEPTH = 20
+MAX_PROBLEMS = 200
 
 _BY_ROW = ("align", "alignat", "flalign", "gather", "eqnarray")
 _DISPLAY = rf"(?:equation|multline|displaymath|{'|'.join(_BY_ROW)})\*?"
 _OPENS_DISPLAY = re.compile(rf"\\begin\s*\{{{_DISPLAY}\}}|\\\[|\$\$")
+_NAMED = rf"(?:{'|'.join(name.capitalize() for name in THEOREMS)}) [A-Z]?[0-9.]*[0-9]"
+_REFERENCE = re.compile(r"\\(?:[cC]|auto)?ref\*?\{([^{}]*)\}")
 _EVENT = re.compile(
     r"\\(?P<command>[a-zA-Z]+)|\\(?P<symbol>.)|(?P<dollars>\$\$)|\$(?P<inline>(?:[^$\n]|\n(?!\n)){1,2000})\$"
-    rf"|^[ #*_>]*(?P<heading>(?:{'|'.join(name.capitalize() for name in THEOREMS)}) [A-Z]?[0-9.]*[0-9])(?=[.:*]| \(|$)"
-    r"|^[ #*_>]*(?P<proof>Proof)\b|(?P<done>∎|□|^#+ )",
+    rf"|^[ #*_>]*(?P<heading>{_NAMED})(?=[.:*]| \(|$)"
+    rf"|^[ #*_>]*(?:[A-Z0-9.]+ )?(?P<proof>Proof)\b(?: of [^\n.$]{{0,80}}?(?P<of>{_NAMED}))?"
+    r"|(?P<done>∎|□|^#+ |^Appendix [A-Z] )",
     re.MULTILINE,
 )
 _INSIDE_DISPLAY = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|\$\$")
 _ENDS_ANY_DISPLAY = re.compile(rf"\\(?:begin|end)\s*\{{(?:{_DISPLAY}|document|proof)\}}|\\(?:sub)*section|\\\[|\$\$")
 _TEX_HIDDEN = re.compile(
-    r"\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)|\\verb\*?(\S)[^\n]*?\2"
+    r"\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)|\\verb\*?(\S)[^\n]{0,200}?\2"
     r"|(?<![a-zA-Z])\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)|(?P<kept>\\.)|%[^\n]*",
     re.DOTALL,
 )
@@ -124,6 +128,7 @@ class _Scanner:
         self.macros, self.numbering = Macros(), Numbering()
         self.open_environments: list[tuple[str, Place]] = []
         self.theorem: tuple[str, ...] = ()
+        self.labelled: dict[str, tuple[str, ...]] = {}
         self.part = ""  # "statement", "proof" or neither
         self.bytes = self.files = 0
         self.prose_start = 0
@@ -152,6 +157,9 @@ class _Scanner:
             except (MacroError, InputError) as error:
                 self.document.problems.append(Note(source.place(event.start()), str(error)))
                 at = event.end()
+                if len(self.document.problems) >= MAX_PROBLEMS:
+                    self.document.problems.append(Note(source.place(at), "there are too many faults to read on"))
+                    break
         self.end_prose(source, at if self.has_ended else len(source.text))
 
     def handle(self, source: _Source, event: re.Match[str]) -> int:
@@ -164,8 +172,10 @@ class _Scanner:
             self.document.inline.append(Note(source.place(event.start()), self.expanded_or_blank(event["inline"])))
         elif event["heading"] and not self.is_tex:
             self.theorem, self.part = (event["heading"],), "statement"
-        elif (event["proof"] or event["done"]) and not self.is_tex:
-            self.part = "proof" if event["proof"] else ""
+        elif event["proof"] and not self.is_tex:
+            self.theorem, self.part = (event["of"],) if event["of"] else self.theorem, "proof"
+        elif event["done"] and not self.is_tex:
+            self.theorem, self.part = self.theorem if event["done"][0] == "#" else (), ""
         return event.end()
 
     def expanded_or_blank(self, latex: str) -> str:
@@ -183,6 +193,8 @@ class _Scanner:
             environment, at = argument(text, at)
             if name == "begin" and re.fullmatch(_DISPLAY, environment):
                 return self.display(source, start, at, environment, rf"\end{{{environment}}}")
+            if (name, environment) == ("begin", "proof"):
+                self.theorem = self.proved_by(optional(text, at)[0] or "")
             (self.begin if name == "begin" else self.end)(environment, source.place(start))
         elif name in ("input", "include", "subfile", "usepackage") and self.is_tex:
             bare = re.compile(r"[ \t]+([\w./-]+)").match(text, at)
@@ -208,15 +220,24 @@ class _Scanner:
                 numbering.counts[counter] = int(value)
         elif name in ("section", "subsection") and not is_starred:
             numbering.step(name)
+            self.theorem = ()
         elif name == "appendix":
             numbering.start_appendix()
         elif name == "title":
             self.document.title = " ".join(argument(text, optional(text, at)[1])[0].split())
         elif name == "label" and self.part == "statement" and len(self.theorem) == 1:
             self.theorem += (argument(text, at)[0].strip(),)
+            self.labelled[self.theorem[1]] = self.theorem
         elif name in self.macros.known and _OPENS_DISPLAY.match((self.macros.known[name].body or "").strip()):
             return self.display_from_macro(source, name, start, at)
         return at
+
+    def proved_by(self, title: str) -> tuple[str, ...]:
+        """The theorem that a proof's title names, or else the last one of this section."""
+        if reference := _REFERENCE.search(title):
+            return self.labelled.get(reference[1].strip(), (reference[1].strip(),))
+        named = re.search(_NAMED, title.replace("~", " "))
+        return (named[0],) if named else self.theorem
 
     def include(self, command: str, target: str, parents: tuple[Path, ...]) -> None:
         if command == "usepackage":
@@ -354,7 +375,7 @@ class _Scanner:
     def end_prose(self, source: _Source, end: int) -> list[str]:
         """Notes the hedges in the prose that ends here, and returns those of its last paragraph."""
         prose = source.text[self.prose_start : end]
-        paragraphs = [match.span() for match in re.finditer(r"(?:[^\n]*\S[^\n]*\n?)+", prose)]
+        paragraphs = [match.span() for match in re.finditer(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*", prose)]
         last = []
         for hedge in _HEDGE.finditer(prose):
             phrase = " ".join(hedge[0].lower().split())

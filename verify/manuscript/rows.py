@@ -18,7 +18,7 @@ _TAG = re.compile(rf"\\tag\*?\s*{_GROUP}|\\eqno\s*\(?([\w.]+)\)?|\\q?quad\s*\((\
 _UNNUMBERED = re.compile(r"\\(?:nonumber|notag)\b")
 # A reason set beside a step, such as `\quad \text{(by Jensen)}`. A condition is not one.
 _REASON = re.compile(
-    r"(?:\\q?quad|&)[\s&]*(?:\\q?quad\s*)*(?:\(\s*)?\\(?:text|mbox|textrm)\s*\{\s*"
+    r"(?:\\q?quad|&)(?:[\s&]|\\q?quad){0,20}(?:\(\s*)?\\(?:text|mbox|textrm)\s*\{\s*"
     r"(?:\(?(?:[Bb]y|[Ss]ince|[Uu]sing|[Ff]rom|[Bb]ecause)\b|\((?!\s*(?:for|if|when|with|provided|\$))).*",
     re.DOTALL,
 )
@@ -46,9 +46,9 @@ def split_rows(body: str) -> Iterator[tuple[str, int]]:
 
 def row_of(latex: str) -> Row:
     label, tag = _LABEL.search(latex), _TAG.search(latex)
-    formula = _REASON.sub("", _LAYOUT.sub(" ", _TAG.sub(" ", _LABEL.sub(" ", latex))))
+    formula = " ".join(_LAYOUT.sub(" ", _TAG.sub(" ", _LABEL.sub(" ", latex))).split())
     return Row(
-        " ".join(formula.split()),
+        _REASON.sub("", formula).strip(),
         " ".join(label[1].split()) if label else "",
         " ".join("".join(filter(None, tag.groups())).split()) if tag else "",
         not _UNNUMBERED.search(latex),

@@ -37,7 +37,7 @@ class _Report(View):
         yield "## Findings"
         for number, result in enumerate(self.flaws, 1):
             yield from self.finding(number, result)
-        yield "" if self.flaws else "No step that was checked is false."
+        yield "" if self.flaws else "No step was found to be false."
         yield "## What was proved"
         for heading, is_complete in (("With all that they rest on", True), ("From assumed or unproved results", False)):
             items = [i.name for i in audit.items if i.status == "proved" and bool(i.assumes) != is_complete]

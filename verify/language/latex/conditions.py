@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from .expressions import Reader
@@ -39,11 +40,12 @@ class Conditions:
 
 def clauses_of(lexemes: list[Lexeme]) -> list[Clause]:
     """Cuts at commas, words and wide spaces. The commas of `x, y \\in S` and of `k = 1, \\dots, n` do not cut."""
-    clauses = [Clause("", [])]
+    clauses, has_relation = [Clause("", [])], False
     rows = list(levels(lexemes))
     for index, (depth, lexeme) in enumerate(rows):
         word, current = clauses[-1]
-        is_whole = any(x.kind in ("RELATION", "VAGUE", "IN") for x in current) if depth == 0 else False
+        has_relation = bool(current) and (has_relation or current[-1].kind in ("RELATION", "VAGUE", "IN"))
+        is_whole = has_relation and depth == 0
         is_listing = "DOTS" in [x.kind for _, x in rows[max(index - 1, 0) : index + 4]]
         if depth == 0 and lexeme.kind == "WORD":
             introduced = word if lexeme.text == "and" and word else lexeme.text
@@ -52,6 +54,7 @@ def clauses_of(lexemes: list[Lexeme]) -> list[Clause]:
             clauses.append(Clause(word if word != "and" else "", []))
         elif is_whole and lexeme.gap == WIDE and _starts_clause(current[-1], lexemes[index:]):
             clauses.append(Clause(word, [lexeme]))
+            has_relation = False
         else:
             current.append(lexeme)
     return [_unbracketed(clause) for clause in clauses if clause.lexemes]
@@ -120,6 +123,8 @@ def read_conditions(clauses: list[Clause], reader: Reader) -> Conditions:
         found.parts.append(reader.read(lexemes, at))
         return found.parts[-1].text
 
+    for first, second in pairwise(clauses):
+        _check_shares_no_bounds(first.lexemes, second.lexemes)
     bounds = []
     for word, lexemes in clauses:
         pieces, marks = split(lexemes, "RELATION", "IN")
@@ -152,6 +157,16 @@ def read_conditions(clauses: list[Clause], reader: Reader) -> Conditions:
                     sides[0] + "".join(f" {op} {s}" for op, s in zip(shape, sides[1:], strict=True))
                 )
     return found
+
+
+def _check_shares_no_bounds(first: list[Lexeme], second: list[Lexeme]) -> None:
+    """`0 < x, y < 1` may bound each variable on one side, or both on both."""
+    (before, opening), (after, closing) = split(first, "RELATION"), split(second, "RELATION")
+    if not opening or not closing or opening[-1].text[0] != closing[0].text[0] or closing[0].text not in _MIRRORED:
+        return
+    last, following = _names(before[-1]), _names(after[0])
+    if last and following and last != following and not _is_constant(before[-1]) and not _is_constant(after[0]):
+        raise Unreadable(second[0].at, "these bounds can be read in two ways", r"write x, y \in (0, 1), or use `if`")
 
 
 def _interval(sides: list[str], shape: list[str], place: int) -> str:

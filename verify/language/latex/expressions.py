@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import deque
-from functools import reduce
 
 from verify.kernel.functions import ABBREVIATIONS, FUNCTIONS
 from verify.language.letters import GREEK
 
 from .commands import TRIGONOMETRIC
 from .grammar import Factor, Row, parse_side
-from .lexer import SPACED, TOUCHING, Lexeme, Unreadable
+from .lexer import SPACED, TOUCHING, WIDE, Lexeme, Unreadable
 from .pairing import split
-from .text import ATOM, POWER, PRODUCT, SIGNED, SUM, Text, applied, binding, infix, negated
+from .text import ATOM, SUM, Text, applied, binding, infix, negated
 from .vocabulary import Vocabulary
 
 _Items = deque[Factor | Lexeme]
@@ -139,6 +138,8 @@ class Reader:
         head = following.head
         if divided:
             raise _two_ways(head.at, "this product after '/'", r"write \frac{a}{bc} or (a/b)c")
+        if head.gap == WIDE:
+            raise _two_ways(head.at, "what follows this wide space", r"write \cdot for a product, or remove a remark")
         is_plain = head.kind == "NUMBER" and not following.scripts
         if is_plain and head.gap == TOUCHING and last.level == ATOM and last.text[-1] != ")":
             raise _two_ways(head.at, "this number after a factor", r"write \cdot, or a subscript")
@@ -156,6 +157,9 @@ class Reader:
             return self.function(factor, items)
         if factor.head.kind == "BIG":
             return self.big_operator(factor, items, is_enclosed)
+        if factor.head.kind == "INTEGRAL" and _is_bracket(after := _next_factor(items), "("):
+            assert after is not None
+            raise _two_ways(after.head.at, "this bracket after a differential", r"write \cdot; measures are not read")
         if factor.head.kind == "NAME" and self.is_applied(factor, _next_factor(items)):
             return self.application(factor, items)
         return self.scripted(self.atom(factor), factor.scripts, factor)
@@ -287,9 +291,12 @@ class Reader:
             value = applied("Gamma" if known == "gamma" and known in self.vocabulary.variables else known, *arguments)
         elif head.text not in self.stated and (head.text in FUNCTIONS or head.text in ABBREVIATIONS):
             raise Unreadable(head.at, f"the function {head.text} is not defined", "define it after `where`")
-        elif head.text not in self.stated and any(x.kind != "NUMBER" for part in head.parts for x in part):
-            value = self.unknown(head.stem, [*self.indices_of(head), *arguments])
-        elif head.text not in self.stated and head.stem in self.stated:
+        elif (
+            head.text not in self.stated
+            and any(x.kind != "NUMBER" for part in head.parts for x in part)
+            or head.text not in self.stated
+            and head.stem in self.stated
+        ):
             value = self.unknown(head.stem, [*self.indices_of(head), *arguments])
         else:
             value = self.unknown(head.text, arguments)
@@ -302,11 +309,8 @@ class Reader:
         if [script.kind for script in scripts] != ["SUPER"]:
             raise Unreadable(scripts[0].at, "this script on a function is not read")
         exponent = scripts[0].parts[0]
-        if [x.text for x in exponent] in (["-", "1"], ["+"]) or [x.kind for x in exponent] == [
-            "OPEN",
-            exponent[1:2] and exponent[1].kind,
-            "CLOSE",
-        ]:
+        is_order = [x.kind for x in exponent[::2]] == ["OPEN", "CLOSE"] and len(exponent) == 3
+        if is_order or [x.text for x in exponent] in (["-", "1"], ["+"]):
             raise _two_ways(scripts[0].at, "this superscript on a function", r"write \arcsin x, or (\sin x)^{-1}")
         return infix(value, "^", self.read(exponent, scripts[0].at))
 

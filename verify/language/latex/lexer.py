@@ -9,8 +9,22 @@ from typing import NamedTuple
 from verify.language.letters import GREEK, greek_name
 
 from .commands import (
-    ACCENT_OF, ANNOTATED, BIG_OPERATORS, BOLD, DISPLAYS, IGNORED, IGNORED_WITH_ARGUMENT, MARKS, OPERATORS, SIZES,
-    SPACES, SYMBOLS, TRANSPARENT, TWO_ARGUMENTS, UPRIGHT, WORDS,
+    ACCENT_OF,
+    ANNOTATED,
+    BIG_OPERATORS,
+    BOLD,
+    DISPLAYS,
+    IGNORED,
+    IGNORED_WITH_ARGUMENT,
+    MARKS,
+    OPERATORS,
+    SIZES,
+    SPACES,
+    SYMBOLS,
+    TRANSPARENT,
+    TWO_ARGUMENTS,
+    UPRIGHT,
+    WORDS,
 )  # fmt: skip
 
 MAX_LENGTH = 50_000
@@ -146,6 +160,11 @@ class _Lexer:
             return Lexeme(*SYMBOLS[text], at)
         if text == "{":
             return self.group(token)
+        if text in (r"\underbrace", r"\overbrace"):
+            inside = self.inner(self.argument(token))
+            if self.peek() == ("_" if text == r"\underbrace" else "^"):
+                self.argument(self.rest.pop())
+            return Lexeme("GROUP", "{", at, parts=(inside,))
         if text in "^_":
             return Lexeme("SUPER" if text == "^" else "SUB", text, at, parts=(self.inner(self.argument(token)),))
         if text in TWO_ARGUMENTS:
