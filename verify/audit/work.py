@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..budget import Budget, OutOfTime
+from ..budget import Budget
 from ..certificates.checking import instance_of, replay, with_proofs, witness_fields
 from ..certificates.collection import LIBRARY
 from ..certificates.files import certificates_in
@@ -20,6 +19,7 @@ from ..kernel.parser import parse, parse_definitions, scope_of
 from ..kernel.statements import Statement
 from ..kernel.terms import Term
 from ..kernel.witness import Witness, confirm
+from ..workers.local import describe
 from .jobs import Job
 
 if TYPE_CHECKING:
@@ -157,25 +157,29 @@ def _with_evidence(job: Job, statement: Statement, certificate: Certificate) -> 
     recorded = {key: value for key, value in certificate.recorded.items() if key not in ("grid", "fuzz", "axes")}
     if axes := _axes_text(job):
         recorded["axes"] = axes
+    alarm = ""
     for name, gather in _gatherers(statement, job.grid).items() if not certificate.witness else ():
-        with suppress(OutOfTime):
+        try:
             report = gather()
-            if report.witness is not None:
-                is_alarm = certificate.verdict == "proved" and not certificate.cites
-                alarm = f"internal error: it has a proof, and the {name} has a witness against it" * is_alarm
-                return Done(_witnessed(job, statement, report.witness), alarm=alarm)
-            recorded[name] = report.to_json()
-    return Done(replace(certificate, recorded=recorded))
+        except (InputError, Rejected):
+            raise
+        except Exception as error:  # It is reported, and costs no proof.
+            alarm = f"in its {name}, {describe(error)}"
+            continue
+        if report.witness is not None:
+            if certificate.verdict == "proved" and not certificate.cites:
+                alarm = f"internal error: it has a proof, and the {name} has a witness against it"
+            return Done(_witnessed(job, statement, report.witness), alarm=alarm)
+        if any((record := report.to_json()).get(count) for count in ("held", "tied")):
+            recorded[name] = record
+    return Done(replace(certificate, recorded=recorded), alarm=alarm)
 
 
 def _gatherers(statement: Statement, axes: Mapping[str, Any] | None) -> dict[str, Callable[[], Any]]:
-    try:  # TEMPORARY
-        from ..falsify.fuzzing import fuzz
-        from ..falsify.grids import certify_grid
-    except ImportError:
-        return {}
+    from ..falsify.fuzzing import fuzz_statement
+    from ..falsify.grids import certify_grid
 
-    return {"grid": lambda: certify_grid(statement, axes), "fuzz": lambda: fuzz(statement)}
+    return {"grid": lambda: certify_grid(statement, axes), "fuzz": lambda: fuzz_statement(statement)}
 
 
 def _axes_text(job: Job) -> str | None:

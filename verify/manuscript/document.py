@@ -41,6 +41,7 @@ _TEX_HIDDEN = re.compile(
 _MARKDOWN_HIDDEN = re.compile(
     r"^```(?P<language>\w*)[^\n]*\n(?P<code>.*?)^```|<!--.*?(?:-->|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE
 )
+_ODD_SPACE = re.compile(r"[^\S \n]")
 _TRAILING_NUMBER = re.compile(r"[ \t]*\(((?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?)\)[ \t]*$", re.MULTILINE)
 _PROSE = re.compile(r"\n[ \t]*\n[^\\{}]*?[a-zA-Z]{2,} [a-zA-Z]{2,}")
 _HEDGE = re.compile(
@@ -145,7 +146,7 @@ class _Scanner:
             raise InputError(f"{path.name} is not UTF-8 text", line, hint="scan the source, saved as UTF-8") from None
         if "\0" in text:
             raise InputError(f"{path.name} is not UTF-8 text", hint="scan the source, saved as UTF-8")
-        text = (_TEX_HIDDEN if self.is_tex else _MARKDOWN_HIDDEN).sub(_blanked, text)
+        text = (_TEX_HIDDEN if self.is_tex else _MARKDOWN_HIDDEN).sub(_blanked, _ODD_SPACE.sub(" ", text))
         name = path.relative_to(self.folder).as_posix() if parents else path.name
         self.scan(_Source(name, text, (*parents, path.resolve())))
 
