@@ -6,6 +6,7 @@ but its task with it.
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -123,6 +124,7 @@ def _serve(pipe: Connection) -> None:
     # Standard output belongs to the answers, and FLINT prints there as it aborts.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    gc.freeze()  # Collections then skip what was inherited, and leave its pages shared.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while pipe.poll(None):

@@ -142,10 +142,14 @@ class _Function:
         self.lines += f"br label %{head}", f"{after}:"
 
     def load(self, place: Value) -> Value:
-        return self.emit(place.type, f"load {_ir_type(place.type)}, ptr {place.name}")
+        # Only variables are ever given another list or record, so the address in a field or a table can be kept.
+        is_fixed = _ir_type(place.type) == "ptr" and not place.name.endswith(".slot")
+        note = ", !invariant.load !{}" if is_fixed else ""
+        return self.emit(place.type, f"load {_ir_type(place.type)}, ptr {place.name}{note}")
 
     def store(self, place: Value, value: Value) -> None:
         assert _ir_type(place.type) == _ir_type(value.type), f"{place.name} changes its type in {self.function}"
+        assert _ir_type(place.type) != "ptr" or place.name.endswith(".slot")
         self.lines.append(f"store {value}, ptr {place.name}")
 
     def assign(self, name: str, value: Value) -> None:

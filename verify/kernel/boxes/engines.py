@@ -107,7 +107,8 @@ def check_tree(tape: Tape, box: Box, tree: str, precision: int) -> None:
 def _on_threads(function: Callable[[int], None], count: int) -> None:
     """Machine code runs without Python's lock."""
     if count == 1:
-        return function(0)
+        function(0)
+        return
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(count) as threads:

@@ -70,7 +70,7 @@ class PointTest:
         return cls(tape) if tape.is_elementary and has_doubles() else None
 
     def run(self, ends: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Each row has the lower and upper end of each variable. Returns the outcomes, and ends of the least margins."""
+        """Each row has the lower and upper end of each variable. Returns the outcomes and the least margins."""
         import numpy as np
 
         ends = np.ascontiguousarray(ends, dtype=np.float64)

@@ -8,8 +8,10 @@ from flint import fmpq
 
 from ..boxes.engines import check_tree
 from ..boxes.problems import sides_from, statement_problem, tape_of
+from ..boxes.separable import parts_of
 from ..errors import Rejected, require
 from ..goals import Goal, rule
+from ..statements import Statement
 from ..terms import Term, num, relation
 
 
@@ -46,3 +48,17 @@ def enclose_statement(goal: Goal, *, tree: str, precision: int) -> list[Goal]:
     require(goal.claim.op == "holds", "the claim is not a statement")
     check_tree(*statement_problem(goal.claim.args[0]), tree, precision)
     return []
+
+
+@rule
+def separate(goal: Goal, *, bounds: list[Term]) -> list[Goal]:
+    """holds(f_i >= b_i on its domains) for each i  gives  holds(c + f_1 + f_2 + ... > 0), if c + b_1 + b_2 + ... > 0.
+
+    The b_i are numbers, the statement is closed, and no two f_i share a variable. This follows from `have`, `use`
+    and `combine`. It is a rule for speed: each premise is left to `enclose_statement`.
+    """
+    require(goal.claim.op == "holds" and not goal.claim.free, "the claim is not a closed statement")
+    parts, constant = parts_of(Statement.of(goal.claim.args[0]))
+    require(len(bounds) == len(parts) and all(bound.op == "num" for bound in bounds), "each part needs a number")
+    require(sum((bound.value for bound in bounds), constant) > 0, "the bounds add up to too little")
+    return [Goal.of(part.at_least(bound.value).formula) for part, bound in zip(parts, bounds, strict=True)]

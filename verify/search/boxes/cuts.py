@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from ...kernel.boxes.balls import rough
+from ...kernel.boxes.balls import is_zero, rough
 from ...kernel.boxes.evaluation import UNDECIDED, are_defined, stand_in
 from ...kernel.boxes.tape import CLAIM, CONSTANT, DEFINED, IMPLIES, PRODUCT, SIGN, SUM, VARIABLE
 from ...kernel.boxes.trees import HALVE, RESCALE
@@ -61,9 +61,10 @@ def add_scaled(parts: list[float], count: int, factor: float, others: list[float
 def add_terms(w: Workspace, b: Blame, parts: list[float], node: int, start: int, end: int, factor: float) -> None:
     x = w.coefficients[node]
     for i in range(start, min(end, w.count[w.degree[node]])):
-        half = 0.5 * factor * size_of(x[i])
-        parts[b.first_factor[i]] += half
-        parts[b.last_factor[i]] += half
+        if not is_zero(x[i]):
+            half = 0.5 * factor * size_of(x[i])
+            parts[b.first_factor[i]] += half
+            parts[b.last_factor[i]] += half
 
 
 def gain(w: Workspace, b: Blame, node: int, k: int, variation: float) -> float:

@@ -11,18 +11,21 @@ from flint import fmpq
 from ...budget import Budget
 from ...kernel.boxes.engines import DOUBLE, MAX_TREE
 from ...kernel.boxes.problems import says_more, sides_from, statement_problem, tape_of
+from ...kernel.boxes.separable import Part, parts_of
 from ...kernel.boxes.trees import MAX_VARIABLES
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal, Proof
 from ...kernel.statements import Statement
-from ...kernel.terms import Term
+from ...kernel.terms import Term, num
 from .growers import DOUBLES_PER_ARB, Limits, Progress
 from .growth import FINISHED, PAUSED, REFUTED
+from .separating import lower_bounds
 from .trees import Effort, find_tree
 
 # A first try stops where a claim looks tight, for such claims yield to algebra and not to more boxes.
 HASTY = Effort(Limits(MAX_TREE, deep_nodes=30_000), Limits(400, deep_nodes=4))
 PATIENT = Effort(Limits(MAX_TREE), Limits(MAX_TREE, deep_nodes=2_000))
+_BRIEF = Effort(Limits(600), Limits(8))
 
 
 class Outcome(NamedTuple):
@@ -78,6 +81,22 @@ def prove_box_statement(statement: Statement, budget: Budget) -> Proof | None:
 
 def search_box_statement(statement: Statement, budget: Budget, effort: Effort) -> Outcome:
     """For a whole inequality on its compact box. It gives up at the first point that is tight or false."""
+    try:
+        parts, constant = parts_of(statement)
+    except Rejected:
+        return _as_a_whole(statement, budget, effort)
+    outcome = _as_a_whole(statement, budget, _BRIEF)
+    if not outcome.is_promising and len(statement.domains) <= MAX_VARIABLES:
+        return outcome
+    if (bounds := lower_bounds(parts, constant, budget.share(0.25))) is not None:
+        statements = map(Part.at_least, parts, bounds)
+        proofs = [_as_a_whole(each, budget.share(0.5), effort).proof for each in statements]
+        if all(proofs):
+            return Outcome(Proof("separate", {"bounds": list(map(num, bounds))}, dict(enumerate(filter(None, proofs)))))
+    return _as_a_whole(statement, budget, effort)
+
+
+def _as_a_whole(statement: Statement, budget: Budget, effort: Effort) -> Outcome:
     if len(statement.domains) > MAX_VARIABLES or statement.claim.op == "==":
         return Outcome()
     try:
