@@ -8,8 +8,8 @@ import mpmath
 import pytest
 
 from verify.kernel.algebra import algebra_of
-from verify.kernel.algebra.orthogonal import in_basis
-from verify.kernel.algebra.polys import term_of
+from verify.kernel.algebra.orthogonal import basis_values, with_values
+from verify.kernel.algebra.polys import atoms_of, term_of
 from verify.kernel.axioms import axiom_statement
 from verify.kernel.errors import Rejected
 from verify.kernel.evident import is_evident, opened
@@ -21,6 +21,10 @@ from verify.kernel.terms import NEG_OO, OO
 
 def evident(text):
     return is_evident(Goal.of(parse(text).formula))
+
+
+def in_basis(algebra, p, offset=0):
+    return with_values(algebra, p, basis_values(algebra, atoms_of(p), offset))
 
 
 def gegenbauer(n, a, x):

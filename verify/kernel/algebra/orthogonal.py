@@ -6,6 +6,8 @@ the second kind arrive here as Gegenbauer's.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from flint import fmpq
 
 from ..functions import FUNCTIONS
@@ -115,13 +117,14 @@ def _bessel(algebra: Algebra, t: Term) -> Poly | None:
     return algebra.product(single(call(t.op, term_of(nu), term_of(x))), *signs)
 
 
-def in_basis(algebra: Algebra, p: Poly) -> Poly:
-    """p, with each family of neighbouring functions of one argument written through two consecutive members.
+def basis_values(algebra: Algebra, atoms: Iterable[Term], offset: int = 0) -> dict[Term, Poly]:
+    """Each family of neighbouring functions of one argument, written through two consecutive members.
 
-    Neighbours differ by integers in their degree or order, and in their parameter.
+    Neighbours differ by integers in their degree or order, and in their parameter. The two start `offset` >= 0 above
+    the lowest degree.
     """
     families: dict[tuple[str, tuple[Term, ...]], dict[Term, list[int]]] = {}
-    for atom in polys.atoms_of(p):
+    for atom in atoms:
         if atom.op in _RECURRENCES:
             op, args = atom.op, atom.args
             if op == "chebyshevt":
@@ -133,7 +136,11 @@ def in_basis(algebra: Algebra, p: Poly) -> Poly:
     values: dict[Term, Poly] = {}
     for (op, family), members in families.items():
         if len(members) > 1:
-            values.update(_through_two(algebra, op, family, members))
+            values.update(_through_two(algebra, op, family, members, offset))
+    return values
+
+
+def with_values(algebra: Algebra, p: Poly, values: dict[Term, Poly]) -> Poly:
     if not values:
         return p
     parts = []
@@ -145,10 +152,11 @@ def in_basis(algebra: Algebra, p: Poly) -> Poly:
 
 
 def _through_two(
-    algebra: Algebra, op: str, stems: tuple[Term, ...], members: dict[Term, list[int]]
+    algebra: Algebra, op: str, stems: tuple[Term, ...], members: dict[Term, list[int]], offset: int
 ) -> dict[Term, Poly]:
-    """The members through the two of the lowest degrees and the highest parameter, as far as the recurrence runs."""
-    lowest, highest = min(shifts[0] for shifts in members.values()), max(shifts[-1] for shifts in members.values())
+    """The members through two with the highest parameter, as far as the recurrence runs."""
+    lowest = min(shifts[0] for shifts in members.values()) + offset
+    highest = max(shifts[-1] for shifts in members.values())
     parameters = [algebra.argument(algebra.normal(stem + highest)) for stem in stems[1:-1]]
     degrees = [algebra.argument(algebra.normal(stems[0] + (lowest + k))) for k in (0, 1)]
     known = {k: single(call(op, degree, *parameters, stems[-1])) for k, degree in enumerate(degrees)}
@@ -171,7 +179,7 @@ def _through_two(
 
 
 def _vanishes_by_recurrences(algebra: Algebra, p: Poly) -> bool:
-    reduced = in_basis(algebra, p)
+    reduced = with_values(algebra, p, basis_values(algebra, polys.atoms_of(p)))
     if reduced == p:
         return False
     numerator = algebra.over_common_denominator(reduced)[1]

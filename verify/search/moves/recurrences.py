@@ -1,0 +1,121 @@
+"""Orthogonal polynomials and Bessel functions through their recurrences: a common basis, and induction on the degree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from operator import methodcaller
+
+from ...kernel.algebra import polys
+from ...kernel.algebra.facts import NEGATIVE
+from ...kernel.algebra.polys import Poly, term_of
+from ...kernel.terms import INT, OO, PI, ZERO, Term, conjunction, margin, relation, substitute, subterms
+from ..families import POLYNOMIALS, has_member, in_one_basis, members_of, weights_for
+from ..holes import Hole
+from ..problem import AS_WRITTEN, CASES, MIXED, SIGNED, SPECIFIC, Option, Problem, move
+from ..shapes import range_of
+from .cases import by_residue
+from .differences import induction_step
+
+
+@move(*SIGNED, order=SPECIFIC - 3)
+def common_basis(problem: Problem) -> Iterator[Option]:
+    """Writes the claim and the hypotheses through the same two members."""
+    if not members_of(problem.poly):
+        return
+    algebra = problem.algebra
+    facts = [fact for fact in problem.hypotheses if fact.op != "!=" and has_member(fact)]
+    ps = [problem.poly, *(algebra.normal(margin(fact)[0]) for fact in facts)]
+    if len(members_of(*ps)) < 2:
+        return
+    higher = in_one_basis(algebra, ps[:1], offset=1)[0]
+    if higher != problem.poly and algebra.sign(higher) & MIXED != MIXED:
+        yield Option("raise the degrees", methodcaller("restate", relation(term_of(higher), problem.op)), 0)
+    claim, *reduced = in_one_basis(algebra, ps)
+    restated = {relation(term_of(p), margin(fact)[1]): fact for fact, p in zip(facts, reduced, strict=True)}
+    restated = {new: old for new, old in restated.items() if algebra.normal(new.args[0]) not in ps}
+
+    def run(hole: Hole) -> None:
+        for new, old in restated.items():
+            lemma, hole = hole.have(new)
+            lemma.stated().conclude_from(old)
+        hole.restate(relation(term_of(claim), problem.op))
+
+    if restated or claim != problem.poly:
+        yield Option("by the recurrences", run, 0)
+
+
+def _degree_variables(problem: Problem) -> list[Term]:
+    members = [t for t in subterms(*problem.atoms) if t.op in POLYNOMIALS]
+    return [
+        n
+        for n in problem.variables
+        if n.sort == INT and any(n in t.args[0].free for t in members) and range_of(problem, n).lower
+    ]
+
+
+def _is_in_an_induction(problem: Problem) -> bool:
+    return any(fact.op == "forall" and fact.free and has_member(fact) for fact in problem.goal.facts)
+
+
+@move(*SIGNED, order=SPECIFIC - 1, depth=1)
+def induction_on_the_degree(problem: Problem) -> Iterator[Option]:
+    if not members_of(problem.poly) or _is_in_an_induction(problem):
+        return
+    for n in _degree_variables(problem):
+        yield Option(f"two steps in {n}", partial(_two_steps, problem, n))
+        yield Option(f"induction on {n}", partial(_one_step, problem, n), 1 if problem.op == "==" else 2)
+
+
+def _one_step(problem: Problem, n: Term, hole: Hole) -> None:
+    induction_step(problem.search, hole, n).refund = 1
+
+
+def _two_steps(problem: Problem, n: Term, hole: Hole) -> None:
+    """F(n + 2) = a*F(n + 1) + b*F(n) + rest. If b is negative, it is F(n + 1) >= F(n) that carries over."""
+    algebra, op = problem.algebra, problem.op
+    now = problem.term
+    following = substitute(now, {n: n + 1})
+    last = substitute(following, {n: n + 1})
+    a, b, rest = weights_for(algebra, *map(algebra.normal, (last, following, now)))
+
+    def weight(p: Poly) -> Term:
+        return term_of(p) if op == "==" else relation(term_of(p), ">=")
+
+    here, ahead = relation(now, op), relation(following, op)
+    if op != "==" and problem.likely_sign(b) == NEGATIVE:
+        second = relation(following - now, ">=")
+        summands = [[ahead, weight(polys.add(a, b, polys.constant(-1)))], [second, weight(polys.scale(b, -1))]]
+    else:
+        second = ahead
+        summands = [[ahead, weight(a)], [here, weight(b)]]
+    pair = hole.have(conjunction([here, second]))[0]
+    first_step, second_step = induction_step(problem.search, pair, n).stated().apply("intro")
+    if second is not ahead:
+        first_step.combine([here], [second])
+    second_step.combine(*summands, [relation(term_of(rest), second.op)])
+
+
+@move(*SIGNED, order=CASES + 2)
+def quarter_turns(problem: Problem) -> Iterator[Option]:
+    """cos(n*pi/2), as in the values of the polynomials at 0, goes by the parity of n."""
+    for t in subterms(*problem.atoms):
+        if t.op in ("sin", "cos"):
+            for n in (n for n in problem.variables if n.sort == INT and t.free == {n}):
+                if problem.algebra.are_equal(t.args[0], n * PI / 2):
+                    yield Option(f"{n} mod 2", partial(by_residue, n, 2), 0, commits=True)
+                    return
+
+
+@move(*SIGNED, order=AS_WRITTEN + 3, depth=1)
+def bessel_representations(problem: Problem) -> Iterator[Option]:
+    """Beside an integral or a series, the integral or the series of a Bessel function."""
+    functions = [t for t in problem.parts if t.op in ("besseli", "besselj")]
+    for function in functions:
+        forms = {"integral": (ZERO, PI), "series": (ZERO, OO)}
+        for name, ends in forms.items():
+            is_there = any(t.op == name.replace("series", "sum") and t.args[2:] == ends for t in problem.parts)
+            if is_there and not any(function in subterms(fact) for fact in problem.hypotheses):
+                yield Option(
+                    f"the {name} of {function}", methodcaller("axiom", f"{function.op}_{name}", *function.args)
+                )
