@@ -205,8 +205,9 @@ def _most_promising(node: Node) -> Branch | Move | None:
         cost = branch.option.cost
         if branch.holes:
             hole = branch.holes[0]
-            cost -= hole.refund or len(hole.goal.variables) < len(node.problem.goal.variables)
-        scale = COST_FACTOR ** max(cost, 0)
+            refund = hole.refund or len(hole.goal.variables) < len(node.problem.goal.variables)
+            cost = max(cost - refund, min(cost, 0))
+        scale = COST_FACTOR**cost
         debt = (branch.work + HEAD_START) * scale * (1 if branch.option.commits else 1 + ahead)
         ahead += 0 if branch.option.commits else 1 / scale
         if debt < least:

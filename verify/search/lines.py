@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from ..kernel.algebra import algebra_of
 from ..kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
-from ..kernel.algebra.polys import Monomial, product_term
+from ..kernel.algebra.polys import Monomial, product_term, single, term_of
 from ..kernel.errors import Rejected
 from ..kernel.evident import is_evident
-from ..kernel.terms import Term, defined, is_infinite, relation, substitute
+from ..kernel.goals import Goal
+from ..kernel.terms import INT, REAL, Term, defined, is_infinite, relation, substitute
 from .holes import Hole
 from .problem import Problem
 from .samples import samples_of
@@ -49,9 +51,27 @@ def divided(problem: Problem, hole: Hole, divisor: Monomial, quotient: Term) -> 
     return hole.combine([relation(product_term(fmpq(1), divisor), ">"), claim])[claim].stated()
 
 
+def with_bounds_stated(hole: Hole, leaving: list[Term]) -> Hole:
+    """States the bounds on the other variables that would be lost with the facts about those that are leaving."""
+    goal = hole.goal
+    algebra, rest = algebra_of(goal.facts), reduce(Goal.without, leaving, goal)
+    tied = frozenset().union(*(fact.free for fact in goal.facts if not fact.free.isdisjoint(leaving)))
+    for y in (y for y in rest.variables if y in tied and y.sort in (REAL, INT)):
+        sides = zip("><", algebra.facts.bounds.get(y, ((), ())), algebra.signs.numeric_bounds(single(y)), strict=True)
+        for op, bounds, end in sides:
+            found = [relation(y, op + ("" if b.is_strict else "="), term_of(b.value)) for b in bounds]
+            found += [relation(y, op + "=", end)] if end is not None and end.q < 10**6 else []
+            for bound in (*found, relation(y, op)):
+                is_lost = bound.free.isdisjoint(leaving) and not is_evident(rest._replace(claim=bound))
+                if is_lost and is_evident(goal._replace(claim=bound)):
+                    hole, rest = hole.knowing(bound), rest.knowing(bound)
+    return hole
+
+
 def prepared(search: Search, hole: Hole, x: Term) -> tuple[Hole, Range]:
     """States what the bounds of x say of the other variables, before the facts about x are forgotten."""
     line = range_of(Problem(hole.goal, search), x)
+    hole = with_bounds_stated(hole, [x])
     rest = hole.goal.without(x)
     for i, lo in enumerate(line.lower):
         for j, hi in enumerate(line.upper):

@@ -70,7 +70,7 @@ def steps(problem: Problem) -> Iterator[Option]:
             if sign == MIXED and x.sort == INT:
                 found += _late_start(problem, x, term_of(step), there)
     for there, name, run in sorted(found, key=lambda entry: entry[0])[:5]:
-        yield Option(name, run, int(there[0] >= here[0] or name.startswith("from")))
+        yield Option(name, run, 1 if there[0] >= here[0] or name.startswith("from") else -1)
 
 
 def _sign_inside(problem: Problem, x: Term, step: Term) -> int:
@@ -126,4 +126,4 @@ def first_value_apart(problem: Problem) -> Iterator[Option]:
         line = range_of(problem, n)
         for side in (0, 1) if n.sort == INT else ():
             if (end := line.end(side)).term.sort == INT and not end.is_open:
-                yield Option(f"{n} = {end.term} apart", methodcaller("without_face", n, "><"[side], end.term), 1)
+                yield Option(f"{n} = {end.term} apart", methodcaller("without_face", n, "><"[side], end.term), 3)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
 from operator import methodcaller
@@ -127,9 +128,13 @@ def _mixed_forms(problem: Problem) -> list[Form]:
 @move(*INEQUALITIES, order=GENERAL, depth=1)
 def monotone(problem: Problem) -> Iterator[Option]:
     steady = [form for form in forms_of(problem) if form.sign != MIXED]
+    tried: Counter[Term] = Counter()
     for form in sorted(steady[:MAX_FORMS], key=lambda form: form.hardness):
+        # An evident slope loses nothing. A further divisor for the same variable seldom gains.
+        cost = form.cost + min(tried[form.x], 2) - (not form.doubtful and not tried)
+        tried[form.x] += 1
         for rising in (form.sign == POSITIVE,) if form.sign else (True, False) if not form.slope else ():
-            yield Option(f"{'rises' if rising else 'falls'} {form}", partial(_monotone, form, rising), form.cost)
+            yield Option(f"{'rises' if rising else 'falls'} {form}", partial(_monotone, form, rising), cost)
 
 
 @move(*INEQUALITIES, order=NORMAL_FORM - 1, depth=1)

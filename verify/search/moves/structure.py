@@ -7,12 +7,24 @@ from functools import partial
 from operator import methodcaller
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
-from ...kernel.algebra.polys import single, subtract, term_of
+from ...kernel.algebra.polys import subtract, term_of
 from ...kernel.evident import without_redundant_facts
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import NEG_OO, OO, REAL, RELATIONS, Term, call, conjuncts, make, negation, relation, subterms
 from ..holes import Hole
-from ..problem import AS_WRITTEN, INEQUALITIES, LAST_RESORT, MIXED, SIGNED, SPECIFIC, STRUCTURE, Option, Problem, move
+from ..lines import with_bounds_stated
+from ..problem import (
+    AS_WRITTEN,
+    INEQUALITIES,
+    LAST_RESORT,
+    MIXED,
+    NORMAL_FORM,
+    SIGNED,
+    STRUCTURE,
+    Option,
+    Problem,
+    move,
+)
 from ..shapes import zeros
 
 
@@ -92,27 +104,19 @@ def idle_variables(problem: Problem) -> Iterator[Option]:
         return
     unused = [x for x in problem.goal.variables if x not in problem.goal.claim.free]
     if unused:
-        yield Option("forget", partial(_project_out, problem, unused), 0)
+        yield Option("forget", partial(_project_out, unused), 0)
 
 
 def _has_opaque(term: Term) -> bool:
     return any(t.op == "opaque" for t in subterms(term))
 
 
-def _project_out(problem: Problem, unused: list[Term], hole: Hole) -> None:
-    """Keeps the bounds that the forgotten variables gave to the others."""
-    for x in problem.variables:
-        bounds = problem.algebra.facts.bounds.get(x, ((), ()))
-        for op, side in zip("><", bounds, strict=True):
-            ends = [relation(x, op + ("" if b.is_strict else "="), term_of(b.value)) for b in side]
-            hole = hole.knowing(*(end for end in ends if end.free.isdisjoint(unused)))
-        for op, side, end in zip((">=", "<="), bounds, problem.algebra.signs.numeric_bounds(single(x)), strict=True):
-            if end is not None and end.q < 10**6 and all(not term_of(b.value).free.isdisjoint(unused) for b in side):
-                hole = hole.knowing(relation(x, op, end))
+def _project_out(unused: list[Term], hole: Hole) -> None:
+    hole = with_bounds_stated(hole, unused)
     hole.apply("forget", variables=unused)
 
 
-@move(*INEQUALITIES, order=SPECIFIC - 1, depth=1)
+@move(*INEQUALITIES, order=NORMAL_FORM + 1)
 def redundant_facts(problem: Problem) -> Iterator[Option]:
     """Goals that are reached in different ways then look alike, and are searched once."""
     if without_redundant_facts(problem.goal) != problem.goal:

@@ -44,7 +44,7 @@ def logarithms(problem: Problem) -> Iterator[Option]:
             large, small = (alone, scale(rest, -1)) if sign == POSITIVE else (rest, scale(alone, -1))
             if sign == NEGATIVE and problem.op == "==":
                 large, small = small, large
-            cost = 2 if len(groups) > 2 else 0 if is_hard else 1
+            cost = 2 if len(groups) > 2 else -2 if is_hard else 1
             yield Option("logarithms", partial(_by_logarithms, problem, small, large), cost)
 
 
@@ -80,7 +80,7 @@ def powers(problem: Problem) -> Iterator[Option]:
     for atom in problem.atoms:
         by_power = polys.by_powers(problem.poly, atom)
         root = lcm(*(e.denominator for e in by_power))
-        if root == 1 or root > 6 or not atom.free or len({e % 1 for e in by_power}) != 2:
+        if root == 1 or root > 6 or not atom.free or atom.op == "exp" or len({e % 1 for e in by_power}) != 2:
             continue
         with_root = {m: c for m, c in problem.poly.items() if any(a is atom and e.denominator > 1 for a, e in m)}
         rest = subtract(problem.poly, with_root)
