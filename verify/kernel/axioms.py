@@ -8,6 +8,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
+from .arrays.axioms import ARRAY_AXIOMS
 from .errors import Rejected
 from .parser import parse
 from .statements import Statement
@@ -32,6 +33,23 @@ AXIOMS: dict[str, Axiom] = {
         "gamma(2*x) == 2^(2*x - 1)*gamma(x)*gamma(x + 1/2)/sqrt(pi) for x in (0, oo)", "DLMF 5.5.5"
     ),
     "gamma_reflection": Axiom("gamma(x)*gamma(1 - x) == pi/sin(pi*x) for x in (0, 1)", "DLMF 5.5.3"),
+    "beta_integral": Axiom(
+        "integral(t^(a - 1)*(1 - t)^(b - 1), t, 0, 1) == beta(a, b) for a in (0, oo), b in (0, oo)", "DLMF 5.12.1"
+    ),
+    "beta_circular": Axiom(
+        "integral(sin(t)^(2*a - 1)*cos(t)^(2*b - 1), t, 0, pi/2) == beta(a, b)/2 for a in (0, oo), b in (0, oo)",
+        "DLMF 5.12.2",
+    ),
+    "exp_series": Axiom("sum(x^k/factorial(k), k, 0, oo) == exp(x) for x in R", "DLMF 4.2.19"),
+    "log_series": Axiom("sum(x^k/k, k, 1, oo) == -log(1 - x) for x in [-1, 1)", "DLMF 4.6.1"),
+    "binomial_theorem": Axiom(
+        "sum(binomial(n, k)*x^k*y^(n - k), k, 0, n) == (x + y)^n for n in 0..oo, x in R, y in R", "DLMF 1.2.2"
+    ),
+    "binomial_series": Axiom(
+        "sum(gamma(a + k)/factorial(k)*x^k, k, 0, oo) == gamma(a)/(1 - x)^a for a in (0, oo), x in (-1, 1)",
+        "DLMF 4.6.7",
+    ),
+    "zeta_series": Axiom("sum(1/k^s, k, 1, oo) == zeta(s) for s in (1, oo)", "DLMF 25.2.1"),
     "besseli_series": Axiom(
         "besseli(nu, x) == sum((x/2)^(nu + 2*k)/(factorial(k)*gamma(nu + k + 1)), k, 0, oo)"
         " for nu in (-1, oo), x in (0, oo)",
@@ -48,6 +66,7 @@ AXIOMS: dict[str, Axiom] = {
     "besselj_integral": Axiom(
         "integral(cos(n*t - x*sin(t)), t, 0, pi) == pi*besselj(n, x) for n in 0..oo, x in R", "DLMF 10.9.2"
     ),
+    **{name: Axiom(*axiom) for name, axiom in ARRAY_AXIOMS.items()},
 }
 
 

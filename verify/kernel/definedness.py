@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from .arrays.shapes import array_conditions, size_conditions
 from .calculus import continuity_conditions, derivative
 from .errors import Rejected
 from .functions import FUNCTIONS
 from .parser import instance
+from .sorts import ARRAYS, SIGNATURES
 from .statements import Domain, Statement
 from .terms import (
     BINDERS,
@@ -73,7 +75,10 @@ def own_conditions(t: Term) -> list[Term]:
         assert opposite is not None
         return _guarded(condition, then) + _guarded(opposite, otherwise)
     if t.op == "forall":
-        return [make("forall", defined(t.args[0]), *t.args[1:], value=t.value)] if conditions(t.args[0]) else []
+        inner = [make("forall", defined(t.args[0]), *t.args[1:], value=t.value)] if conditions(t.args[0]) else []
+        return [*size_conditions(*t.args[2:]), *inner] if t.args[1].sort in ARRAYS else inner
+    if t.op in SIGNATURES:
+        return array_conditions(t)
     return [defined(t)] if t.op in BINDERS else []
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from flint import ctx, fmpq
 
@@ -15,6 +15,7 @@ from .errors import Rejected, TooLarge
 from .functions import FUNCTIONS
 from .goals import Goal
 from .intervals import Interval
+from .sorts import SIGNATURES
 from .special_ranges import MAX_ORDER
 from .terms import BOOL, INT, NEGATED, Term, between, is_infinite, num, relation, substitute, subterms
 from .values import Value, apply, as_interval, compare
@@ -116,7 +117,15 @@ class Evaluator:
             from .integration import integral
 
             return integral(self, term)
-        raise Unknown
+        return self._of_arrays(term)  # type: ignore[no-any-return]
+
+    def _of_arrays(self, term: Term) -> Any:
+        """Sorts keep a matrix from reaching an operation on numbers."""
+        if term.op not in SIGNATURES:
+            raise Unknown
+        from .arrays.values import value_of
+
+        return value_of(self, term)
 
     def _check_domain(self, term: Term) -> None:
         truths = [self.truth(condition) for condition in _conditions(term)]
@@ -170,7 +179,7 @@ class Evaluator:
             return True if op == "defined" else truth
         if op == "forall":
             return self._for_all(formula)
-        raise Unknown
+        return self._of_arrays(formula)  # type: ignore[no-any-return]
 
     def _implication(self, hypothesis: Term, body: Term) -> bool | None:
         admitted = self.truth(hypothesis)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from .definedness import consequences
 from .terms import Term, conjuncts, defined, holds
 
+Value = Term  # in the signature of a rule: a number or an array. `Term` admits a number alone
 Formula = Term  # in the signature of a rule: a choice that need not be a number
 
 
@@ -67,6 +68,6 @@ RULES: dict[str, Callable[..., list[Goal]]] = {}
 
 
 def rule(function: Rule) -> Rule:
-    """Registers a rule. Its choices are keyword arguments annotated as Term, Formula, str, int or bool, or lists of those."""
+    """Registers a rule. Its choices are keyword arguments annotated Term, Value, Formula, str, int, bool or list."""
     RULES[function.__name__] = function
     return function

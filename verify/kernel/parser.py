@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from .errors import InputError, TooLarge
+from .arrays import notation
+from .errors import InputError, Rejected, TooLarge
 from .functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
+from .sorts import ARRAYS, MATRIX, VECTOR, noun
 from .statements import Domain, Statement
 from .syntax import Grammar, Node, error_at
 from .terms import (
     BOOL,
     INT,
     NEG_OO,
+    ONE,
     OO,
     PI,
     REAL,
@@ -40,6 +43,7 @@ class Definition(NamedTuple):
 Scope = Mapping[str, Term | Definition]
 _CONSTANTS = {"pi": PI, "e": E, "oo": OO}
 _BOUND_SORT = {"sum": INT, "prod": INT, "integral": REAL}
+_DOMAIN_SORT = {"..": INT, "vector": VECTOR, "matrix": MATRIX}
 _OTHER_CALLS = ("diff", "piecewise", "integer", "defined", "holds")
 
 
@@ -119,13 +123,13 @@ class _Reader:
             for name in domain.parts[2:]:
                 if name.value in variables or name.value == "oo":
                     raise self.fail(name, f"{name.value} cannot be given a domain here: the name is taken")
-                variables[name.value] = var(name.value, INT if domain.value == ".." else REAL)
+                variables[name.value] = var(name.value, _DOMAIN_SORT.get(domain.value, REAL))
         self.check_no_capture(node, variables, outer)
         scope = {**outer, **variables}
         for definition in definitions:
             if definition.value in variables:
                 raise self.fail(definition, f"{definition.value} has both a domain and a definition")
-        self.define(definitions, scope)
+        self.define((*definitions, *_identity(domain_nodes, definitions, scope)), scope)
         domains, later = [], set(variables.values())
         for domain in domain_nodes:
             lo, hi = self.ends(domain, scope)
@@ -133,7 +137,10 @@ class _Reader:
                 raise self.fail(
                     domain, f"this domain uses {early}, which is not listed before it", f"list {early} first"
                 )
-            brackets = "[]" if domain.value == ".." else domain.value
+            if domain.value in ARRAYS and (is_infinite(lo) or is_infinite(hi)):
+                raise self.fail(domain, "an array has a finite size", "write `for d in 1..oo, v in R^d`")
+            hi = ONE if domain.value == "vector" else hi
+            brackets = "[]" if domain.value in _DOMAIN_SORT else domain.value
             brackets = ("(" if lo is NEG_OO else brackets[0]) + (")" if hi is OO else brackets[1])
             for name in domain.parts[2:]:
                 domains.append(Domain(variables[name.value], lo, hi, brackets))
@@ -174,12 +181,15 @@ class _Reader:
         if body.kind == "name" and body.value == "unknown" and "unknown" not in (*scope, *names):
             return _opaque(node.value, len(names))
         # No text can spell these names, so a parameter captures no variable of another definition.
-        parameters = {name: var(f"{node.value} {name}") for name in names}
-        return Definition(tuple(parameters.values()), self.number(body, {**scope, **parameters}))
+        parameters = {
+            name.value: var(f"{node.value} {name.value}", *(sort.value for sort in name.parts))
+            for name in node.parts[1:]
+        }
+        return Definition(tuple(parameters.values()), self.value(body, {**scope, **parameters}))
 
     def ends(self, node: Node, scope: Scope) -> tuple[Term, Term]:
         lo, hi = (self.read(end, scope) for end in node.parts[:2])
-        if lo is OO or hi is NEG_OO or BOOL in (lo.sort, hi.sort):
+        if lo is OO or hi is NEG_OO or not {lo.sort, hi.sort} <= {REAL, INT}:
             raise self.fail(node, "a range runs from a number or -oo to a number or oo")
         return lo, hi
 
@@ -190,6 +200,13 @@ class _Reader:
         return term
 
     def number(self, node: Node, scope: Scope) -> Term:
+        term = self.value(node, scope)
+        if term.sort in ARRAYS:
+            raise self.fail(node, f"expected a number, found {noun(term.sort)}")
+        return term
+
+    def value(self, node: Node, scope: Scope) -> Term:
+        """A number or an array."""
         term = self.read(node, scope)
         if term.sort == BOOL:
             raise self.fail(node, "expected a number, found a relation")
@@ -214,7 +231,17 @@ class _Reader:
         if kind == "neg" and node.parts[0].kind == "name" and self.name(node.parts[0], scope) is OO:
             return NEG_OO
         assert kind in ("add", "sub", "mul", "div", "pow", "neg", "abs", "root", "factorial", *RELATIONS)
-        return make("sqrt" if kind == "root" else kind, *[self.number(part, scope) for part in node.parts])
+        args = [self.value(part, scope) for part in node.parts]
+        if any(arg.sort in ARRAYS for arg in args):
+            return self.of_arrays(node, notation.operation, kind, args)
+        return make("sqrt" if kind == "root" else kind, *args)
+
+    def of_arrays(self, node: Node, build: Callable[..., Term], name: str, args: list[Term]) -> Term:
+        try:
+            return build(name, *args)
+        except Rejected as error:
+            message, _, hint = str(error).partition("; ")
+            raise self.fail(node, message, hint) from None
 
     def name(self, node: Node, scope: Scope) -> Term:
         name = node.value
@@ -226,12 +253,19 @@ class _Reader:
         hint = f"add `for {name} in [a, b]`, or `for {name} in a..b` for integers"
         if SPELLINGS.get(name, name) in (*FUNCTIONS, *ABBREVIATIONS):
             hint = f"write {name}(...) for the function, or {hint}"
+        elif name in ("I", "T") and any(isinstance(x, Term) and x.sort in ARRAYS for x in scope.values()):
+            hint = "write eye(d) for the identity of size d" if name == "I" else "write transpose(A), or dot(u, A*v)"
         elif len(name) > 1 and all(letter in scope for letter in name):
             hint = f"write {'*'.join(name)} for the product, or {hint}"
         raise self.fail(node, f"the variable {name} has no domain", hint)
 
     def expand(self, node: Node, definition: Definition, args: list[Term]) -> Term:
         self.check_arity(node, len(definition.parameters))
+        is_opaque = definition.body.op == "opaque" and definition.body.args == definition.parameters
+        for part, parameter, arg in () if is_opaque else zip(node.parts, definition.parameters, args, strict=True):
+            if noun(arg.sort) != noun(parameter.sort):
+                hint = "" if parameter.sort in ARRAYS else f"declare the parameter as in `f(x: {arg.sort}) = ...`"
+                raise self.fail(part, f"expected {noun(parameter.sort)}, found {noun(arg.sort)}", hint)
         return substitute(definition.body, dict(zip(definition.parameters, args, strict=True)))
 
     def check_arity(self, node: Node, arity: int) -> None:
@@ -243,7 +277,7 @@ class _Reader:
         if isinstance(meaning, Term) and not self.calls_are_built_in:
             raise self.fail(node, f"{node.value} is a variable here, not a function", f"write {node.value}*(...)")
         if isinstance(meaning, Definition):
-            return self.expand(node, meaning, [self.number(part, scope) for part in node.parts])
+            return self.expand(node, meaning, [self.value(part, scope) for part in node.parts])
         if name in _CONSTANTS:
             if node.parts:
                 raise self.fail(node, f"{node.value} is a constant, not a function", f"write {node.value}*(...)")
@@ -255,7 +289,10 @@ class _Reader:
         if name in ("defined", "holds", "integer"):
             self.check_arity(node, 1)
             is_formula = name == "holds" or (name == "defined" and self.read(node.parts[0], scope).sort == BOOL)
-            return make(name, (self.formula if is_formula else self.number)(node.parts[0], scope))
+            read = self.formula if is_formula else self.value if name == "defined" else self.number
+            return make(name, read(node.parts[0], scope))
+        if name in notation.ARRAY_FUNCTIONS:
+            return self.of_arrays(node, notation.function, name, [self.value(part, scope) for part in node.parts])
         if name not in FUNCTIONS and name not in ABBREVIATIONS:
             raise self.unknown_function(node, scope)
         args = [self.number(part, scope) for part in node.parts]
@@ -270,7 +307,15 @@ class _Reader:
         from difflib import get_close_matches
 
         defined = [name for name, meaning in scope.items() if isinstance(meaning, Definition)]
-        known = [*FUNCTIONS, *ABBREVIATIONS, *SPELLINGS, *_BOUND_SORT, *_OTHER_CALLS, *defined]
+        known = [
+            *FUNCTIONS,
+            *ABBREVIATIONS,
+            *SPELLINGS,
+            *_BOUND_SORT,
+            *_OTHER_CALLS,
+            *notation.ARRAY_FUNCTIONS,
+            *defined,
+        ]
         near = get_close_matches(node.value.lower(), known, n=1)
         hint = f"did you mean {near[0]}?" if near else f"define it with `where {node.value}(x) = ...`"
         return self.fail(node, f"unknown function {node.value}", hint)
@@ -284,8 +329,9 @@ class _Reader:
         if name == "diff" and len(parts) == 2:
             # The derivative in an outer variable, which definitions may use too.
             outer = self.name(parts[1], scope)
-            if outer.op != "var":
-                raise self.fail(parts[1], f"{parts[1].value} is not a variable")
+            if outer.op != "var" or outer.sort in ARRAYS:
+                hint = f"write grad(..., {parts[1].value})" if outer.op == "var" else ""
+                raise self.fail(parts[1], f"{parts[1].value} is not a scalar variable", hint)
             body = self.number(parts[0], scope)
             bound = fresh(bound, body.free - {outer})
             return make("diff", substitute(body, {outer: bound}), bound, outer)
@@ -307,6 +353,18 @@ class _Reader:
         if negation(condition) is None:
             raise self.fail(parts[0], "a condition of piecewise is made of relations, `and` and `or`")
         return make("piecewise", condition, self.number(parts[1], scope), self.piecewise(node, parts[2:], scope))
+
+
+def _identity(domains: Iterable[Node], definitions: Iterable[Node], scope: Scope) -> list[Node]:
+    """The definition of `I`, where that name is free and all the arrays have one size."""
+    sizes = {_unplaced(size): size for domain in domains if domain.value in ARRAYS for size in domain.parts[:2]}
+    if len(sizes) != 1 or "I" in (*scope, *(node.value for node in definitions)):
+        return []
+    return [Node("definition", size.at, (Node("call", size.at, (size,), "eye"),), "I") for size in sizes.values()]
+
+
+def _unplaced(node: Node) -> Node:
+    return node._replace(at=0, parts=tuple(map(_unplaced, node.parts)))
 
 
 def _names_in(node: Node) -> set[str]:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from flint import fmpq, fmpz
 
+from .sorts import ARRAYS, VECTOR
 from .statements import Domain, Statement
-from .terms import RELATIONS, E, Term, subterms
+from .terms import RELATIONS, E, Term, num, subterms
 
 _STATEMENT, _OR, _AND, _RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(9)
 # op -> symbol, own level, least level of the left operand, least level of the right one
@@ -18,6 +19,11 @@ _INFIX = {
     "div": ("/", _PRODUCT, _PRODUCT, _POWER),
     "pow": ("^", _POWER, _ATOM, _ATOM),
     **{op: (f" {op} ", _RELATION, _SUM, _SUM) for op in RELATIONS},
+    "plus": (" + ", _SUM, _SUM, _PRODUCT),
+    **dict.fromkeys(("scale", "times"), ("*", _PRODUCT, _PRODUCT, _POWER)),
+    "equals": (" == ", _RELATION, _SUM, _SUM),
+    "preceq": (" <= ", _RELATION, _SUM, _SUM),
+    "prec": (" < ", _RELATION, _SUM, _SUM),
 }
 
 
@@ -30,7 +36,9 @@ def show(term: Term, scope: Iterable[Term] = ()) -> str:
 def show_statement(formula: Term) -> str:
     """A closed formula, with the `where` clause that declares its opaque symbols."""
     arities = {t.value: len(t.args) for t in subterms(formula) if t.op == "opaque"}
-    heads = [f"{name}({', '.join(f'x{i + 1}' for i in range(n))})" if n else name for name, n in sorted(arities.items())]
+    heads = [
+        f"{name}({', '.join(f'x{i + 1}' for i in range(n))})" if n else name for name, n in sorted(arities.items())
+    ]
     return show(formula) + (" where " + ", ".join(f"{head} = unknown" for head in heads) if heads else "")
 
 
@@ -63,6 +71,10 @@ class _Printer:
 
     def text(self, term: Term) -> tuple[str, int]:
         op, args = term.op, term.args
+        if op == "plus" and args[1].op == "scale" and args[1].args[0] is num(-1):
+            return f"{self.at(args[0], _SUM)} - {self.at(args[1].args[1], _PRODUCT)}", _SUM
+        if op == "array" and len(args) > 1:
+            return f"[{', '.join(self.at(arg, _SUM) for arg in args)}]", _ATOM
         if op in _INFIX:
             symbol, level, left, right = _INFIX[op]
             return self.at(args[0], left) + symbol + self.at(args[1], right), level
@@ -95,6 +107,8 @@ class _Printer:
 
     def domain(self, domain: Domain) -> str:
         lo, hi = self.at(domain.lo, _SUM), self.at(domain.hi, _SUM)
+        if domain.variable.sort in ARRAYS:
+            return f"{domain.name} in R^({lo if domain.variable.sort == VECTOR else f'{lo}, {hi}'})"
         if domain.is_integer:
             return f"{domain.name} in {lo}..{hi}"
         return f"{domain.name} in {domain.brackets[0]}{lo}, {hi}{domain.brackets[1]}"

@@ -10,9 +10,11 @@ from typing import Any
 from . import rules  # noqa: F401 (enters the rules)
 from .errors import Rejected, require
 from .goals import EVIDENT, RULES, Goal, Proof
-from .terms import BOOL, Term
+from .sorts import ARRAYS, BOOL, INT, REAL
+from .terms import Term
 
 Reader = Callable[[Goal, str, Mapping[str, Any]], Mapping[str, Any]]
+_SORTS = {"Term": {REAL, INT}, "Value": {REAL, INT, *ARRAYS}, "Formula": {REAL, INT, BOOL}}
 _PLAIN = {"int": int, "bool": bool, "str": str}
 
 
@@ -77,4 +79,4 @@ def _fits(choice: object, annotation: str, goal: Goal) -> bool:
     if annotation in _PLAIN:
         return type(choice) is _PLAIN[annotation]
     is_in_scope = isinstance(choice, Term) and choice.free.issubset(goal.variables)
-    return is_in_scope and isinstance(choice, Term) and (annotation == "Formula" or choice.sort != BOOL)
+    return is_in_scope and isinstance(choice, Term) and choice.sort in _SORTS[annotation]

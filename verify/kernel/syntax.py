@@ -20,6 +20,7 @@ KEYWORDS = frozenset({"for", "in", "if", "and", "or", "where"})
 _SYMBOLS = {
     "**": "^", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "·": "*",
     "⋅": "*", "∗": "*", "÷": "/", "∈": "in", "…": "..", "...": "..",
+    "⪯": "<=", "≼": "<=", "⪰": ">=", "≽": ">=", "≺": "<", "≻": ">",
 }  # fmt: skip
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
@@ -111,10 +112,19 @@ class Grammar:
         name = self.expect("name", wanted="a name to define", hint="write `where h(u) = ...`")
         parameters: tuple[Node, ...] = ()
         if self.accept("("):
-            parameters = self.listed(self.name, ",")
+            parameters = self.listed(self.parameter, ",")
             self.expect(")")
         self.expect("=", hint="a definition reads `h(u) = ...`; a condition goes after `if`")
         return Node("definition", name.at, (self.sum(), *parameters), name.text)
+
+    def parameter(self) -> Node:
+        """`x`, `v: vector` or `A: matrix`. The sort is the name's one part."""
+        name = self.name()
+        if not self.accept(":"):
+            return name
+        if self.token.text not in ("vector", "matrix"):
+            raise self.fail("expected vector or matrix after ':'")
+        return name._replace(parts=(Node("sort", self.token.at, value=self.advance().text),))
 
     def name(self) -> Node:
         token = self.expect("name", wanted="a name")
@@ -129,10 +139,13 @@ class Grammar:
         return Node("statement", claim.at, (claim, *domains, *hypotheses), len(domains))
 
     def domain(self) -> Node:
-        """Parts: the two ends, then the names. Value: the brackets, or ".." for integers."""
+        """Parts: the two ends, then the names. Value: the brackets, ".." for integers, or an array's sort."""
         hint = "write a domain as `x in [0, 1]`, `x in (0, oo)` or `n in 1..oo`"
         names = self.listed(self.name, ",")
         at = self.expect("in", hint=hint).at
+        if self.token.text == "R" and self.tokens[self.index + 1].kind in ("^", "raised"):
+            sizes = self.sizes()
+            return Node("domain", at, (sizes[0], sizes[-1], *names), "vector" if len(sizes) == 1 else "matrix")
         if self.token.text in ("R", "Z") and self.tokens[self.index + 1].kind in (
             ",",
             "and",
@@ -152,6 +165,23 @@ class Grammar:
         lo = self.sum()
         self.expect("..", hint=hint)
         return Node("domain", at, (lo, self.sum(), *names), "..")
+
+    def sizes(self) -> tuple[Node, ...]:
+        """`R^n`, `R^(m x n)`, `R^(m×n)` or `R^(m, n)`."""
+        if self.tokens[self.index + 1].kind == "raised" or self.tokens[self.index + 2].kind != "(":
+            return (self.power().parts[1],)
+        for _ in range(3):
+            self.advance()
+        for index in range(self.index + 1, len(self.tokens)):
+            before, token = self.tokens[index - 1 : index + 1]
+            if token.kind in (",", "for", "in", "if", "where", "end"):
+                break
+            if token.text in ("x", "×") and before.kind in ("name", "number", "raised", ")"):
+                self.tokens[index] = token._replace(kind=",")
+                break
+        sizes = (self.sum(), *((self.sum(),) if self.accept(",") else ()))
+        self.expect(")", hint="write `v in R^n` or `A in R^(m x n)`")
+        return sizes
 
     def bracket_holds_comma(self) -> bool:
         """Tells the interval `(a, b]` from the range `(a + 1)..b`."""
@@ -241,6 +271,10 @@ class Grammar:
         if self.token.kind == "number":
             value = self.number()
             return Node("number", self.advance().at, value=value)
+        if token := self.accept("‖", "⟨"):
+            arguments = self.listed(self.sum, ",")
+            self.expect("‖" if token.kind == "‖" else "⟩", hint=f"a {token.text!r} is still open")
+            return Node("call", token.at, arguments, "norm" if token.kind == "‖" else "dot")
         token = self.expect("name", "(", "[", "|", wanted="a number, a name or '('")
         if token.kind == "name":
             if not self.accept("("):
@@ -251,6 +285,10 @@ class Grammar:
         self.open_bars += token.kind == "|"
         inner = self.sum() if token.kind == "|" else self.statement()
         self.open_bars -= token.kind == "|"
+        if token.kind == "[" and self.accept(","):
+            entries = (inner, *self.listed(self.sum, ","))
+            self.expect("]", hint="a '[' is still open")
+            return Node("call", token.at, entries, "array")
         self.expect({"(": ")", "[": "]", "|": "|"}[token.kind], hint=f"a {token.text!r} is still open")
         return Node("abs" if token.kind == "|" else "group", token.at, (inner,))
 

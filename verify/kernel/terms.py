@@ -2,7 +2,7 @@
 
 op                      args                    value
 num                                             an fmpq
-var                                             its name; `sort` is REAL or INT
+var                                             its name; `sort` is REAL, INT, VECTOR or MATRIX
 pi, oo                                          (`oo` and `-oo` stand only at the ends of ranges)
 add sub mul div pow     left, right
 neg                     operand
@@ -14,9 +14,10 @@ diff                    body, var, at
 < <= > >= == !=         left, right
 and, or                 parts                   (every part must be defined)
 implies                 hypothesis, body        (the body need only be defined where the hypothesis holds)
-forall                  body, var, lo, hi       its brackets, such as "[)"
+forall                  body, var, lo, hi       its brackets, such as "[)". For an array, lo and hi are its sizes
 integer                 a term
 defined, holds          a term or formula       (`holds`: defined and true. Both have a truth value everywhere)
+a name in SIGNATURES    its arguments           (vectors and matrices: see `sorts`)
 """
 
 from __future__ import annotations
@@ -31,8 +32,11 @@ from weakref import WeakValueDictionary
 from flint import fmpq, fmpz
 
 from .errors import TooLarge
+from .sorts import ARRAYS, MATRIX, SIGNATURES, array_sort, check_takes_array
+from .sorts import BOOL as BOOL
+from .sorts import INT as INT
+from .sorts import REAL as REAL
 
-REAL, INT, BOOL = "real", "int", "bool"
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 BINDERS = frozenset({"sum", "prod", "integral", "diff", "forall"})
@@ -117,7 +121,9 @@ def _intern(op: str, args: tuple[Term, ...], value: Any, sort: str) -> Term:
         key = zlib.crc32(f"{op} {value}".encode())
     size, depth = 1, 0
     free: frozenset[Term] = frozenset()
-    for arg in args:
+    for position, arg in enumerate(args):
+        if arg.sort in ARRAYS:
+            check_takes_array(op, position, arg.sort)
         key = (key * key + 1_000_003 * key + arg.key) % _KEY_MODULUS
         size += arg.size
         depth = max(depth, arg.depth)
@@ -163,6 +169,8 @@ def make(op: str, *args: Term, value: Any = None) -> Term:
 def _sort_of(op: str, args: tuple[Term, ...]) -> str:
     if op in FORMULAS:
         return BOOL
+    if op in SIGNATURES:
+        return array_sort(op, [arg.sort for arg in args])
     if op in ("floor", "ceil"):
         return INT
     if op in ("add", "sub", "mul", "neg", "abs", "min", "max", "factorial", "binomial"):
@@ -235,7 +243,12 @@ def is_infinite(end: Term) -> bool:
 
 
 def between(x: Term, lo: Term, hi: Term, brackets: str = "[]") -> list[Term]:
-    """The relations that put `x` in a range. An infinite end gives none."""
+    """The relations that put `x` in a range. An infinite end gives none. For an array the ends are its sizes."""
+    if x.sort in ARRAYS:
+        return [
+            relation(make("rows", x), "==", lo),
+            *([relation(make("cols", x), "==", hi)] if x.sort == MATRIX else []),
+        ]
     lower = [] if lo is NEG_OO else [relation(x, ">=" if brackets[0] == "[" else ">", lo)]
     upper = [] if hi is OO else [relation(x, "<=" if brackets[1] == "]" else "<", hi)]
     return lower + upper

@@ -132,10 +132,10 @@ def _by_variable(statement: Statement, point: Point) -> dict[Term, Term] | None:
     names = [domain.name for domain in statement.domains]
     if sorted(names) != sorted(point) or statement.formula.free:
         return None
-    if any(value.free or value.sort not in (INT, REAL) for value in point.values()):
-        return None
-    if any(variable.sort not in (INT, REAL) for variable in statement.variables):
-        return None
+    for variable in statement.variables:
+        value = point[variable.value]
+        if value.free or not (value.sort == variable.sort or {value.sort, variable.sort} == {INT, REAL}):
+            return None
     return {domain.variable: point[domain.name] for domain in statement.domains}
 
 

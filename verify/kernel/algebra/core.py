@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import lru_cache
 from math import floor
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
@@ -21,6 +22,9 @@ from . import polys
 from .facts import Facts
 from .polys import UNIT, Exponent, Monomial, Poly, add, constant, formal_product, single, subtract, term_of
 from .signs import NEGATIVE, NONPOSITIVE, ZERO_SIGN, Signs
+
+if TYPE_CHECKING:
+    from ..arrays.words import Words
 
 Normaliser = Callable[["Algebra", Term], Poly | None]
 NORMALISERS: dict[str, list[Normaliser]] = {}
@@ -50,6 +54,7 @@ class Algebra:
         self.facts = facts
         self.signs = Signs(self)
         self.sign = self.signs.of
+        self.words: Words | None = None  # the normal form of arrays, made when it is first needed
         self._normal: dict[Term, Poly] = {}
         self._powers: dict[tuple[Term, Exponent], Poly] = {}
         self._split: dict[object, Factored] = {}

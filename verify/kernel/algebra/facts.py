@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
 from ..errors import TooLarge
+from ..sorts import ARRAY_RELATIONS
 from ..terms import RELATIONS, Term, margin
 from . import polys
 from .polys import Poly, constant, scale, subtract
 
 if TYPE_CHECKING:
+    from ..arrays.words import Rule
     from .core import Algebra
 
 # A sign is the set of those that a value may have.
@@ -21,6 +24,8 @@ NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
 SIGN_OF_RELATION = {">": POSITIVE, ">=": NONNEGATIVE, "==": ZERO_SIGN, "!=": NONZERO}
 MAX_FACT_SIZE = 600
 MAX_PROJECTIONS = 2
+# Each records a kind of fact about arrays in a copy of the facts, and says whether it did.
+ARRAY_FACT_READERS: list[Callable[[Facts, Term, Algebra], bool]] = []
 
 
 def opposite_sign(sign: int) -> int:
@@ -47,6 +52,8 @@ class Facts:
         self.signs: list[tuple[Poly, int]] = []
         self.bounds: dict[Term, Bounds] = {}
         self.are_contradictory = False
+        self.sizes: dict[Term, Poly] = {}  # of array variables
+        self.array_rules: tuple[Rule, ...] = ()
 
     def rank(self, atom: Term) -> tuple[tuple[int, int], int, int]:
         """An atom ranks above those inside it, and above those in earlier variables alone."""
@@ -58,15 +65,19 @@ class Facts:
 
     def including(self, fact: Term, algebra: Algebra) -> Facts:
         """These facts and one more. `algebra` is that of these facts."""
-        if fact.op not in RELATIONS or fact.size > MAX_FACT_SIZE or self.are_contradictory:
+        if fact.op not in (*RELATIONS, *ARRAY_RELATIONS) or fact.size > MAX_FACT_SIZE or self.are_contradictory:
             return self
         new = copy(self)
         new.order, new.signs, new.bounds = dict(self.order), list(self.signs), dict(self.bounds)
         # In `y > x` both may be new, and then y is the later.
         for x in sorted(fact.free - set(self.order), key=lambda x: (x is fact.args[0], x.key)):
             new.order[x] = len(new.order)
-        term, op = margin(fact)
         try:
+            if any(read(new, fact, algebra) for read in ARRAY_FACT_READERS):
+                return new
+            if fact.op in ARRAY_RELATIONS:
+                return self
+            term, op = margin(fact)
             new.record(algebra.normal(term), SIGN_OF_RELATION[op], algebra, MAX_PROJECTIONS)
         except TooLarge:
             return self

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..axioms import axiom_statement
 from ..errors import Rejected, require
 from ..evident import is_evident, opened, unfolded_conditions, without_redundant_facts
-from ..goals import Formula, Goal, rule
+from ..goals import Formula, Goal, Value, rule
 from ..statements import Statement
 from ..terms import (
     BOOL,
@@ -97,7 +97,7 @@ def have(goal: Goal, *, formula: Formula) -> list[Goal]:
 
 
 @rule
-def use(goal: Goal, *, statement: Formula, values: list[Term]) -> list[Goal]:
+def use(goal: Goal, *, statement: Formula, values: list[Value]) -> list[Goal]:
     """holds(S);  the values are in S's domains and meet its hypotheses;  G, S's claim at the values |- C.
 
     A closed S that is not a fact is to be proved from no facts, or cited.
@@ -109,7 +109,7 @@ def use(goal: Goal, *, statement: Formula, values: list[Term]) -> list[Goal]:
 
 
 @rule
-def axiom(goal: Goal, *, name: str, values: list[Term]) -> list[Goal]:
+def axiom(goal: Goal, *, name: str, values: list[Value]) -> list[Goal]:
     """As `use`, without the first premise."""
     return _instantiated(goal, axiom_statement(name), values)
 
@@ -179,7 +179,7 @@ def enumerate_values(goal: Goal, *, variable: Term, first: int, last: int) -> li
 
 
 @rule
-def forget(goal: Goal, *, variables: list[Term]) -> list[Goal]:
+def forget(goal: Goal, *, variables: list[Value]) -> list[Goal]:
     """The claim without these variables, which it does not mention, the facts about them, or redundant facts."""
     for variable in variables:
         require(variable not in goal.claim.free, f"the claim mentions {variable}")
