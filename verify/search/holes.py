@@ -29,6 +29,9 @@ class Hole:
     def fill(self, proof: Proof) -> None:
         self._proof = proof
 
+    def reopen(self) -> None:
+        self._step = self._proof = None
+
     def open_holes(self) -> Iterator[Hole]:
         if self._proof is None and self._step is None:
             yield self

@@ -1,0 +1,124 @@
+"""The body of a binder, read in the normal form that holds within its range."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from flint import fmpq
+
+from ...kernel.algebra import Algebra, algebra_of, polys
+from ...kernel.algebra.core import is_sum
+from ...kernel.algebra.elementary import log_of
+from ...kernel.algebra.polys import Monomial, Poly, term_of
+from ...kernel.errors import Rejected
+from ...kernel.goals import Goal
+from ...kernel.rules.spans import BINDING, Span
+from ...kernel.terms import TRUE, Term, subterms
+from ..samples import Samples, samples_of
+from ..shapes import grouped, slope_of
+
+
+def binders_in(term: Term, goal: Goal) -> list[Term]:
+    """Those that mention no bound variable, inner ones first."""
+    known = set(goal.variables)
+    return [t for t in subterms(term) if t.op in BINDING and t.free <= known]
+
+
+def has_binder(term: Term) -> bool:
+    return any(t.op in BINDING for t in subterms(term))
+
+
+def is_opaque(term: Term) -> bool:
+    return any(t.op == "opaque" and t.args for t in subterms(term))
+
+
+class Body(Span):
+    @cached_property
+    def inner(self) -> Goal:
+        return self.throughout(TRUE)
+
+    @cached_property
+    def algebra(self) -> Algebra:
+        return algebra_of(self.inner.facts)
+
+    @cached_property
+    def outer(self) -> Algebra:
+        return algebra_of(self.goal.facts)
+
+    @cached_property
+    def samples(self) -> Samples:
+        return samples_of(self.inner)
+
+    def varies(self, atom: Term) -> bool:
+        return self.x in atom.free
+
+    def is_constant(self, p: Poly) -> bool:
+        return not any(map(self.varies, polys.atoms_of(p)))
+
+    def is_polynomial(self, p: Poly) -> bool:
+        return all(not self.varies(a) or (a is self.x and e > 0 and e.denominator == 1) for m in p for a, e in m)
+
+    def quotient(self, p: Poly, q: Poly, algebra: Algebra | None = None) -> Poly:
+        """With common factors cancelled."""
+        algebra = algebra or self.algebra
+        (c, m), (d, n) = algebra.factor(p), algebra.factor(q)
+        if not d:
+            raise Rejected("division by 0")
+        return algebra.expand(c / d, polys.monomial(m + polys.raised(n, -1)))
+
+    def weight(self, p: Poly, q: Poly) -> Term | None:
+        """The constant by which p is a multiple of q."""
+        ratio = self.quotient(p, q) if q else polys.single(self.x)
+        return term_of(ratio) if self.is_constant(ratio) else None
+
+    def slope(self, p: Poly) -> Poly:
+        return slope_of(self.algebra, term_of(p), self.x)
+
+    def shape(self, p: Poly) -> dict[Monomial, Poly]:
+        """The parts of log|p| that vary, each with its constant coefficient."""
+        return {m: c for m, c in grouped(log_of(self.algebra, p), self.varies).items() if m}
+
+    def families(self, p: Poly) -> list[Poly]:
+        """p as a sum of parts, within each of which the terms differ by rational functions."""
+        found: dict[Monomial, Poly] = {}
+        for m, c in p.items():
+            label = polys.monomial((a, e % 1 if self._is_polynomial_atom(a) else e) for a, e in m if self.varies(a))
+            found.setdefault(label, {})[m] = c
+        return list(found.values())
+
+    def _is_polynomial_atom(self, atom: Term) -> bool:
+        return atom is self.x or (is_sum(atom) and self.is_polynomial(self.algebra.normal(atom)))
+
+    def polynomial_and_rest(self, family: Poly) -> tuple[Poly, Poly]:
+        """The family as a polynomial, times one product of powers."""
+        common, rest = self.algebra.over_common_denominator(family)
+        whole = tuple(
+            (a, e if a is not self.x else int(e)) for a, e in common if not self.varies(a) or (a is self.x and e > 0)
+        )
+        whole = polys.monomial(whole)
+        return self.algebra.product(rest, {whole: fmpq(1)}), {polys.monomial(common + polys.raised(whole, -1)): fmpq(1)}
+
+    def fraction(self, p: Poly, algebra: Algebra | None = None) -> tuple[Poly, Poly] | None:
+        """p as a quotient of two polynomials."""
+        algebra = algebra or self.algebra
+        c, m = algebra.factor(p)
+        above = algebra.expand(c, tuple((a, e) for a, e in m if e > 0))
+        below = algebra.expand(fmpq(1), tuple((a, -e) for a, e in m if e < 0))
+        return (above, below) if self.is_polynomial(above) and self.is_polynomial(below) else None
+
+    def term_ratio(self, p: Poly) -> tuple[Poly, Poly] | None:
+        """Polynomials A and B such that p(x + 1)/p(x) = A(x)/B(x + 1)."""
+        algebra, term = algebra_of(self.throughout(TRUE, brackets="[)").facts), term_of(p)
+        found = self.fraction(
+            self.quotient(algebra.normal(self.at(term, self.x + 1)), algebra.normal(term), algebra), algebra
+        )
+        return found and (found[0], algebra.normal(self.at(term_of(found[1]), self.x - 1)))
+
+    def moved(self, p: Poly, value: Term) -> Poly:
+        return self.algebra.normal(self.at(term_of(p), value))
+
+    def coefficients(self, p: Poly) -> dict[int, Poly]:
+        """Those of a polynomial that are not 0."""
+        return {
+            int(e): self.algebra.tidy(c) for e, c in polys.by_powers(p, self.x).items() if not self.algebra.is_zero(c)
+        }

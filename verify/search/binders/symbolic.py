@@ -1,0 +1,77 @@
+"""Antiderivatives and telescoping terms that sympy proposes, within a limit on its work."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ...kernel.algebra.facts import POSITIVE
+from ...kernel.algebra.polys import Poly, term_of
+from ...kernel.clock import start_up
+from ...kernel.errors import InputError
+from ...kernel.terms import Term
+from .bodies import Body, has_binder, is_opaque
+from .primitives import Split
+
+MAX_CALLS = 700_000
+
+
+class _TooLong(BaseException):
+    """sympy catches `Exception` in places."""
+
+
+def ask_sympy(body: Body, p: Poly) -> Split | None:
+    if is_opaque(body.body) or has_binder(body.body):
+        return None
+    positive = frozenset(y for y in body.body.free if body.algebra.sign_of(y) == POSITIVE)
+    proposal = _proposal(body.body, body.x, body.is_discrete, positive)
+    if proposal is None:
+        return None
+    f = body.algebra.normal(proposal)
+    return Split(f, body.algebra.normal(body.at(term_of(f), body.x + 1)) if body.is_discrete else {}, [])
+
+
+@lru_cache(maxsize=256)
+def _proposal(term: Term, x: Term, is_discrete: bool, positive: frozenset[Term]) -> Term | None:
+    with start_up():
+        import sympy
+        from sympy.concrete.gosper import gosper_term
+
+        from ...language.symbolic import from_sympy, to_sympy
+
+    def propose() -> Any:
+        f, t = to_sympy(term, positive=positive), to_sympy(x, positive=positive)
+        if is_discrete:
+            ratio = gosper_term(f, t)
+            return None if ratio is None else sympy.factor(ratio * f)
+        found = sympy.integrate(f, t, meijerg=False, conds="none")
+        generic = found.replace(sympy.Piecewise, lambda *branches: branches[-1][0])
+        return None if found.has(sympy.Integral) else generic.replace(sympy.log, lambda u: sympy.log(abs(u)))
+
+    try:
+        found = _within_limit(propose)
+        return None if found is None else from_sympy(found, {*term.free, x})
+    except (InputError, ArithmeticError, NotImplementedError, ValueError, TypeError, sympy.BasePolynomialError):
+        return None
+
+
+def _within_limit(work: Callable[[], Any]) -> Any:
+    """sympy has no time limit of its own. Counting calls needs no signal, so it works in any thread."""
+    left = MAX_CALLS
+
+    def count(*_: object) -> None:
+        nonlocal left
+        left -= 1
+        if left < 0:
+            raise _TooLong
+
+    previous = sys.getprofile()
+    sys.setprofile(count)
+    try:
+        return work()
+    except _TooLong:
+        return None
+    finally:
+        sys.setprofile(previous)
