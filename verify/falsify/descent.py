@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -98,27 +99,35 @@ def _size(value: arb) -> Score:
 
 
 def descend(hunt: Hunt, space: Space, start: Recipe, objective: Objective, rounds: int) -> None:
-    """The simplex method of Nelder and Mead on the scales of the free variables."""
+    """The simplex method on the scales of the free variables."""
     scales = {x: position for x in space.free if isinstance(position := start[x], Scale)}
-    Vertex = tuple[Score, list[float]]
 
     def recipe(us: list[float]) -> Recipe:
         return start | {x: Scale(u, scale.side) for (x, scale), u in zip(scales.items(), us, strict=True)}
 
-    def vertex(us: list[float]) -> Vertex:
-        us = [max(-REACH, min(u, REACH)) for u in us]
-        return objective(hunt.visit(recipe(us))), us
-
-    def beyond(centre: list[float], far: list[float], factor: float) -> Vertex:
-        return vertex([c + factor * (f - c) for c, f in zip(centre, far, strict=True)])
-
     origin = [scale.u for scale in scales.values()]
     steps = [hunt.random.choice((-0.6, 0.6)) if abs(u) < REACH else -0.7 * u for u in origin]
+    lowest = nelder_mead(lambda us: objective(hunt.visit(recipe(us))), origin, steps, rounds)
+    _try_exactly(hunt, recipe(lowest), list(scales))
+
+
+def nelder_mead(
+    score: Callable[[list[float]], Any], origin: list[float], steps: list[float], rounds: int, tolerance: float = 1e-13
+) -> list[float]:
+    """The positions on scales at which the least score was found."""
+
+    def vertex(us: list[float]) -> tuple[Any, list[float]]:
+        us = [max(-REACH, min(u, REACH)) for u in us]
+        return score(us), us
+
+    def beyond(centre: list[float], far: list[float], factor: float) -> tuple[Any, list[float]]:
+        return vertex([c + factor * (f - c) for c, f in zip(centre, far, strict=True)])
+
     simplex = [vertex([u + steps[j] * (i == j) for j, u in enumerate(origin)]) for i in range(len(origin) + 1)]
     for _ in range(rounds):
         simplex.sort(key=lambda v: v[0])
         best, (worst, far) = simplex[0], simplex[-1]
-        if worst == best[0] or max(abs(a - b) for a, b in zip(best[1], far, strict=True)) < 1e-13:
+        if worst == best[0] or max(abs(a - b) for a, b in zip(best[1], far, strict=True)) < tolerance:
             break
         centre = [sum(column) / len(origin) for column in zip(*(us for _, us in simplex[:-1]), strict=True)]
         new = beyond(centre, far, -1)
@@ -130,7 +139,7 @@ def descend(hunt: Hunt, space: Space, start: Recipe, objective: Objective, round
             simplex[-1] = new
         else:
             simplex[1:] = [beyond(best[1], us, 0.5) for _, us in simplex[1:]]
-    _try_exactly(hunt, recipe(min(simplex, key=lambda v: v[0])[1]), list(scales))
+    return min(simplex, key=lambda v: v[0])[1]
 
 
 def _try_exactly(hunt: Hunt, recipe: Recipe, variables: list[Term]) -> None:
