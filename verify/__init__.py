@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from .audit.results import Audit as Audit
     from .audit.results import Result as Result
     from .audit.single import prove as prove
+    from .falsify.fuzzing import fuzz as fuzz
+    from .falsify.grids import grid as grid
+    from .falsify.strategies import points as points
     from .kernel.errors import InputError as InputError
     from .manuscript.checks import Manuscript as Manuscript
     from .search.hints import cases as cases
@@ -32,6 +35,9 @@ _MODULES = {
     "Manuscript": "manuscript.checks",
     "Paper": "audit.paper",
     "Result": "audit.results",
+    "fuzz": "falsify.fuzzing",
+    "grid": "falsify.grids",
+    "points": "falsify.strategies",
     "prove": "audit.single",
     **dict.fromkeys(("cases", "decreasing", "increasing", "induction", "substitution", "via"), "search.hints"),
 }

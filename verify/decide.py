@@ -16,7 +16,7 @@ from .kernel.terms import Term
 from .kernel.witness import Witness
 
 if TYPE_CHECKING:
-    from .search.attempt import Attempt
+    from .falsify import Suspect
     from .search.hints import Hint, Instance
 
 # A turn: the depth of the proof search and its share of the time left; then the effort and share of the refuter.
@@ -38,15 +38,20 @@ def decide(
     using: Sequence[Term | Instance] = (),
     by: Hint | Sequence[Hint] | None = None,
     scope: Scope | None = None,
+    describes: bool = False,
 ) -> Decision:
-    """`scope` holds the definitions that the texts in hints may use."""
+    """`scope` holds the definitions that the texts in hints may use.
+
+    With `describes`, a little of the time goes to saying what is known of a statement that stays open.
+    """
+    whole, budget = budget, budget.share(0.95 if describes else 1)
     with start_up():
         from .search.boxes import HASTY, Outcome, prove_box_statement, search_box_statement
 
     on_box = Outcome() if by else search_box_statement(statement, budget.share(0.8), HASTY)
     if on_box.proof is not None:
         return _replayed(statement, on_box.proof)
-    if (witness := _witness(statement, budget.share(0.2), 0, None)) is not None:
+    if (witness := _witness(statement, budget.share(0.2), 0, [on_box.point] if on_box.point else [])) is not None:
         return Decision(witness.verdict, witness=witness)
     with start_up():
         from .search.attempt import Attempt
@@ -55,7 +60,7 @@ def decide(
     for depth, share, effort, refuting_share in TURNS:
         if (proof := attempt.run(budget.share(share), depth)) is not None:
             return _replayed(statement, proof)
-        if effort and (witness := _witness(statement, budget.share(refuting_share), effort, attempt)) is not None:
+        if effort and (witness := _witness(statement, budget.share(refuting_share), effort, attempt.suspects())):
             return Decision(witness.verdict, witness=witness)
         if (
             on_box.is_promising
@@ -63,9 +68,11 @@ def decide(
             and (proof := prove_box_statement(statement, budget.share(0.5)))
         ):
             return _replayed(statement, proof)
-    from .search.remainder import describe
+    from .remainder import NOTHING_FOUND, what_is_known
 
-    return Decision("open", reason=describe(attempt))
+    return Decision(
+        "open", reason=what_is_known(statement, attempt.open_goals(), whole) if describes else NOTHING_FOUND
+    )
 
 
 def _replayed(statement: Statement, proof: Proof) -> Decision:
@@ -75,10 +82,11 @@ def _replayed(statement: Statement, proof: Proof) -> Decision:
         return Decision("open", reason=f"the search found a proof that the kernel rejects: {error}")
 
 
-def _witness(statement: Statement, budget: Budget, effort: int, attempt: Attempt | None) -> Witness | None:
-    from .falsify import find_witness
+def _witness(statement: Statement, budget: Budget, effort: int, suspects: Sequence[Suspect]) -> Witness | None:
+    with start_up():
+        from .falsify import find_witness
 
     try:
-        return find_witness(statement, budget, effort=effort, suspects=attempt.suspects() if attempt else ())
+        return find_witness(statement, budget, effort=effort, suspects=suspects)
     except OutOfTime:
         return None

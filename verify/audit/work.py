@@ -83,7 +83,7 @@ def search(job: Job, statement: Statement) -> Certificate:
     from ..decide import decide
 
     scope = parse_definitions(job.definitions, scope_of(statement.variables))
-    decision = decide(statement, Budget(job.search_seconds), using=job.using, by=job.by, scope=scope)
+    decision = decide(statement, Budget(job.search_seconds), using=job.using, by=job.by, scope=scope, describes=True)
     if decision.verdict == "open" and job.instances:
         return _search_instances(job, statement, decision.reason)
     return certificate_of(decision, job, statement)
@@ -170,7 +170,7 @@ def _with_evidence(job: Job, statement: Statement, certificate: Certificate) -> 
             if certificate.verdict == "proved" and not certificate.cites:
                 alarm = f"internal error: it has a proof, and the {name} has a witness against it"
             return Done(_witnessed(job, statement, report.witness), alarm=alarm)
-        if any((record := report.to_json()).get(count) for count in ("held", "tied")):
+        if any((record := report.to_json()).get(count) for count in ("held", "tied", "examples")):
             recorded[name] = record
     return Done(replace(certificate, recorded=recorded), alarm=alarm)
 

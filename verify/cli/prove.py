@@ -9,6 +9,7 @@ from ..decide import Decision, decide
 from ..falsify import admissible_point
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
+from ..remainder import verdict_elsewhere
 from ..report.terminal import VACUOUS, failure, printable
 from ..search.boxes import spreading
 from ..workers import Workers, cores
@@ -37,11 +38,13 @@ def _answer(row: Row, options: Namespace) -> Answer:
     text = statement_of(row, options)
     statement = parse(text)
     with spreading(*options.spread):
-        decision = decide(statement, Budget(options.timeout))
+        decision = decide(statement, budget := Budget(options.timeout), describes=True)
     answer: Answer = {"verdict": decision.verdict}
     if decision.witness is not None:
         found = decision.witness.to_json()
         answer |= {"witness": found.pop("point"), **found}
+        if rest := verdict_elsewhere(statement, decision.witness, budget):
+            answer["elsewhere"] = rest
     elif decision.verdict == "open":
         answer["reason"] = decision.reason
     elif admissible_point(statement) is None:
@@ -72,6 +75,7 @@ def _show(answer: Answer) -> str:
         lines = [f"proved{VACUOUS if answer.get('vacuous') else ''}"]
     else:
         lines = [failure(verdict, answer["witness"], answer.get("sides", ()), answer.get("subterm", ""))]
+        lines += [answer["elsewhere"]] if "elsewhere" in answer else []
     if "statement" in answer:
         lines.append(f"read as: {answer['statement']}")
     elif not is_alone and "_text" in answer and verdict != "proved":

@@ -39,6 +39,7 @@ class Hunt:
         self.held = 0
         self.doubts = 0.0  # steps that may still go to points at which the probe is undecided
         self.asked: set[str] = set()
+        self.unsettled: list[Point] = []  # the first special points that evaluation could not settle
 
     @contextmanager
     def allowance(self, shares: float) -> Iterator[None]:
@@ -78,10 +79,12 @@ class Hunt:
             return reading
         if witness is not None:
             raise Found(witness, point)
+        if is_special and outcome == CLOSE and len(self.unsettled) < 3 and point not in self.unsettled:
+            self.unsettled.append(point)
         return reading
 
     def confirm(self, point: Point, limit: int) -> Witness | None:
-        work = Work(limit)
+        work = Work(limit, self.budget.check)
         self.meter.steps += _CONFIRMATION
         try:
             terms = closed(point)

@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, product
 
 from flint import arb, ctx, fmpq
 
-from ..kernel.terms import INT, Term, call, conjuncts, substitute, subterms
+from ..kernel.terms import INT, Term, call, subterms
 from .descent import Line, Objective, Sign, descend
+from .faces import faces_of, main_spaces
 from .hunt import Hunt
 from .probe import Reading
 from .recognition import convergents
-from .solving import critical_pairs, equations, relations_in, solutions
+from .solving import critical_pairs, relations_in
 from .space import Point, Recipe, Space, balls, fraction
 from .tape import value_of
-
-_NUDGE = fmpq(1, 10**30)
 
 
 def search(hunt: Hunt, *, is_thorough: bool) -> None:
     """Raises `Found`."""
-    spaces = list(islice(_on_equations(hunt.space, equations(hunt.statement)), 8)) or [hunt.space]
+    spaces = main_spaces(hunt.statement)
     for method, shares in ((_simple_points, 1), (_random_points, 1), (_lines, 2), (_descents, 2)):
         for space in spaces:
             with hunt.allowance(shares / len(spaces)):
                 method(hunt, space)
+    with hunt.allowance(0.5):
+        _towers(hunt, spaces[0])
     with hunt.allowance(1):
         _near_integers(hunt)
     with hunt.allowance(1):
         _integers_in_turn(hunt, spaces[0])
-    faces = list(islice((face for space in spaces for face in _faces(space)), 200 if is_thorough else 40))
-    faces += islice((edge for face in faces for edge in _faces(face)), 60 if is_thorough else 0)
+    faces = list(islice((face for space in spaces for face in faces_of(space)), 200 if is_thorough else 40))
+    faces += islice((edge for face in faces for edge in faces_of(face)), 60 if is_thorough else 0)
     for method in (_simple_points, _random_points, _descents):
         faces = [face for face in faces if face.free or method is _simple_points]
         for face in faces:
@@ -48,6 +49,17 @@ def _simple_points(hunt: Hunt, space: Space) -> None:
 def _random_points(hunt: Hunt, space: Space) -> None:
     for i in range(4 ** min(len(space.free), 12) * 50 if space.free else 0):
         hunt.visit(space.draw(hunt.random, 1 + i % 3))
+
+
+def _towers(hunt: Hunt, space: Space) -> None:
+    """Numbers too long to write out, for claims about iterated logarithms."""
+    for size in (4, 9, 30, 100, 1000) if not hunt.probe.is_costly else ():
+        for x, sign in product(space.free, (1, -1)):
+            lo, hi = space.fixed_ends.get(x, (None, None))
+            value = call("exp", sign * fmpq(10) ** size)
+            if hi is None if sign > 0 else x.sort != INT and not (lo and lo > 0):
+                for base in islice(space.lattice(), 2 * len(space.free) - 1):
+                    hunt.visit(base | {x: call("ceil", value) if x.sort == INT else value}, is_special=True)
 
 
 def _objectives(hunt: Hunt) -> list[Objective]:
@@ -91,44 +103,6 @@ def _descents(hunt: Hunt, space: Space) -> None:
     for turn in range(4 if len(space.free) == 1 else 1_000 if space.free else 0):
         objective = objectives[turn % len(objectives)]
         descend(hunt, space, _start(hunt, space, objective), objective, (20 if turn % 3 else 70) * len(space.free))
-
-
-def _on_equations(space: Space, remaining: Sequence[Term]) -> Iterator[Space]:
-    """The faces on which the equations among the hypotheses hold, as far as they can be solved."""
-    if not remaining:
-        yield space
-        return
-    faces = list(_solved(space, *remaining[0].args))
-    for face in faces or [space]:
-        yield from _on_equations(face, remaining[1:])
-
-
-def _solved(space: Space, left: Term, right: Term, *, is_strict: bool = False) -> Iterator[Space]:
-    """Faces on which the two are equal, or nearly equal if `is_strict`. Real variables are solved for first."""
-    for _ in space.pins:
-        left, right = substitute(left, space.pins), substitute(right, space.pins)
-    unknowns = sorted(reversed(space.free), key=lambda x: x.sort == INT)
-    for x in islice((x for x in unknowns if solutions(left, right, x)), 2):
-        for root in solutions(left, right, x):
-            values = [root + _NUDGE, root - _NUDGE] if is_strict else [root]
-            if x.sort == INT:
-                values = [call("floor", root), call("ceil", root)] + [
-                    call("floor", root) + 1,
-                    call("ceil", root) - 1,
-                ] * is_strict
-            yield from filter(None, (space.pinned(x, value) for value in dict.fromkeys(values)))
-
-
-def _faces(space: Space) -> Iterator[Space]:
-    """The edges of the hypotheses, the poles and kinks, and the places where a strict claim has equal sides."""
-    statement = space.statement
-    for edge in (r for h in statement.hypotheses for r in relations_in(h) if r not in equations(statement)):
-        yield from _solved(space, *edge.args, is_strict=edge.op in ("<", ">", "!="))
-    for left, right in critical_pairs(statement):
-        yield from _solved(space, left, right)
-    for part in conjuncts(statement.claim):
-        if part.op in ("<", ">", "!="):
-            yield from _solved(space, *part.args)
 
 
 def _integers_in_turn(hunt: Hunt, space: Space) -> None:

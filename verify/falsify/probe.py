@@ -40,7 +40,7 @@ class Probe:
     def read(self, point: Point) -> Reading:
         outer = ctx.prec
         try:
-            ctx.prec = 64 if self.is_costly else 128
+            ctx.prec = 48 if self.is_costly else 128
             reading = self._read(point)
             if reading.outcome in (TIE, CLOSE, BLANK):
                 ctx.prec = 192 if self.is_costly and reading.outcome == TIE else 256 + 3 * height(point)

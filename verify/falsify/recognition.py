@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 
 from ..kernel.algebra import polys
 from ..kernel.terms import PI, E, Term, call, num
-from .space import fraction
+from .space import Ends, fraction
 
 
 def convergents(x: fmpq, count: int = 40) -> Iterator[fmpq]:
@@ -80,3 +80,10 @@ def _quadratic_surd(x: fmpq, bits: int) -> Iterator[Term]:
     if a != 0 and b != 0 and max(abs(a), abs(b), abs(c)) < 2 ** (bits // 6) and b * b > 4 * a * c:
         centre, root = fmpq(-b, 2 * a), call("sqrt", fmpq(b * b - 4 * a * c, 4 * a * a))
         yield num(centre) + root if x > centre else num(centre) - root
+
+
+def rounded_within(x: fmpq, ends: Ends, digits: int) -> fmpq:
+    """A decimal that keeps that many digits of the distance from x to the nearest end, or to 0."""
+    distance = min(abs(x - end) for end in (*ends, fmpq(0)) if end is not None)
+    unit = fmpq(10) ** (decade(distance) - digits + 1) if distance else None
+    return x if unit is None else (x / unit).round() * unit

@@ -22,7 +22,7 @@ _MAX_DIGITS = 45
 
 def shrink(hunt: Hunt, witness: Witness, point: Point) -> Witness:
     shrinker = _Shrinker(hunt, witness, point)
-    with suppress(OutOfTime), hunt.allowance(600_000 / hunt.size):
+    with suppress(OutOfTime), hunt.allowance(2_000_000 / hunt.size):
         shrinker.run()
     return shrinker.witness
 
@@ -61,6 +61,7 @@ class _Shrinker:
             return
         lo, hi = self.hunt.space.ends(x, self._before(x))
         if x.sort == INT:
+            self._adopt_simplest(x, [*roundings(value, 1)])
             value = self._least_integer(x, value, max(lo or 0, min(hi or 0, 0)) * fmpq(1))
         nearby: list[Exact] = [*convergents(value), *closed_forms(value), *self._decades(x, value)]
         nearby += [rounded for digits in range(1, _MAX_DIGITS) for rounded in roundings(value, digits)]

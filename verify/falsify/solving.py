@@ -9,7 +9,7 @@ from ..kernel.algebra import algebra_of, polys
 from ..kernel.definedness import own_conditions
 from ..kernel.errors import Rejected
 from ..kernel.statements import Statement
-from ..kernel.terms import BINDERS, PI, RELATIONS, ZERO, Term, call, conjuncts, num, rational, subterms
+from ..kernel.terms import BINDERS, PI, RELATIONS, ZERO, Term, call, num, rational, subterms
 
 _MAX_SOLUTIONS = 6
 
@@ -35,10 +35,6 @@ def relations_in(formula: Term) -> list[Term]:
     if formula.op in ("and", "or"):
         return [found for part in formula.args for found in relations_in(part)]
     return [formula] if formula.op in RELATIONS else []
-
-
-def equations(statement: Statement) -> list[Term]:
-    return [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis) if part.op == "=="]
 
 
 @lru_cache(maxsize=1 << 10)

@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from ..kernel.evaluation import Undefined, settle
+from ..kernel.errors import Rejected
+from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work, settle
 from ..kernel.intervals import Interval
+from ..kernel.printer import show
 from ..kernel.statements import Domain, Statement
 from ..kernel.terms import ONE, ZERO, Term, is_infinite, make, num, rational, substitute
 from .tape import value_of
@@ -39,6 +41,7 @@ Point = dict[Term, Exact]
 
 _SIMPLE = [fmpq(n, d) for n, d in ((0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (10, 1), (1, 3), (1, 4), (5, 1))]
 _SIMPLE += [fmpq(n, d) for n, d in ((3, 2), (1, 10), (2, 3), (3, 4), (100, 1), (1, 100), (9, 10), (1000, 1))]
+_SIMPLE += [fmpq(10) ** k for k in (6, -6, 50, -50)]
 
 
 class Space:
@@ -127,7 +130,7 @@ class Space:
                 yield from extend({**point, x: values[i]}, rank - i)
 
         known = {x: self.landmarks(x, {}) for x in self.free if x in self.fixed_ends}
-        for rank in range(min(36 * len(self.free), 50) + 1):
+        for rank in range(min(46 * len(self.free), 60) + 1):
             yield from extend({}, rank)
 
 
@@ -167,14 +170,17 @@ def approximately(point: Point, x: Term) -> fmpq | None:
 def _ends(domain: Domain, point: Point) -> Ends:
     """Nearly the ends; for integers, the first and the last. An end that has no value counts as infinite."""
     ends: list[fmpq | None] = []
+    evaluator = Evaluator({x: value for x, value in point.items() if isinstance(value, Term)}, Work(5_000))
+    evaluator.known.update({x: value for x, value in point.items() if isinstance(value, fmpq)})
     with ctx.workprec(192 + height(point)):
-        values = balls(point)
         for end, inward in ((domain.lo, 1), (domain.hi, -1)):
-            value = rational(end)
-            if value is None and not is_infinite(end):
-                ball = value_of(end, values)
-                whole = ball.unique_fmpz() if domain.is_integer and abs(ball) < 1e50 else None
-                value = fraction(ball) if whole is None else fmpq(whole)
+            try:
+                value = None if is_infinite(end) else evaluator.value(end)
+            except (Undefined, Unknown, Rejected):
+                value = None
+            if isinstance(value, Interval):
+                whole = value.integers().as_integer() if domain.is_integer else None
+                value = fraction(value.ball()) if whole is None else fmpq(whole)
             ends.append(fmpq((value * inward).ceil() * inward) if domain.is_integer and value is not None else value)
     return ends[0], ends[1]
 
@@ -241,7 +247,7 @@ def _folded(t: Term) -> Term:
             value = settle(lambda evaluator: evaluator.value(t), {}, 500)
         except Undefined:
             return t
-        return num(value) if isinstance(value, fmpq) and value.height_bits() < 10_000 else t
+        return num(value) if isinstance(value, fmpq) and len(show(num(value))) <= len(show(t)) + 6 else t
     if t.op in ("add", "sub", "mul", "div", "pow") and args[1] is (ZERO if t.op in ("add", "sub") else ONE):
         return args[0]
     if t.op in ("add", "mul") and args[0] is (ZERO if t.op == "add" else ONE):

@@ -18,7 +18,7 @@ NO_VALUE, UNKNOWN = arb("nan"), arb(0, float("inf"))
 # A formula has a signed slack for its value. One that is true with none to spare has this.
 BARELY = arb((1, -(2**40)))
 KERNEL_STEP = 10  # the cost of an operation of the kernel's evaluator, in steps of a tape
-_MAX_NEW_TERMS = 300
+_MAX_NEW_TERMS = 3_000
 _ARGUMENTS = [var(f"argument {i}") for i in range(3)]
 
 
@@ -132,9 +132,8 @@ class _Loop:
             return self.long(*free)
         parameters = [free[i] for i in self.used]
         key, count = (first, _key(parameters)), max(last + 1 - first, 0)
-        if count - (len(self.partial) if key == self.key else 0) > min(
-            _MAX_NEW_TERMS, self.tape.meter.kernel_limit // 8
-        ):
+        new = count - (len(self.partial) if key == self.key else 0)
+        if new > min(_MAX_NEW_TERMS, self.tape.meter.kernel_limit // 2):
             return self.long(*free)
         if key != self.key:
             self.key, self.partial = key, [arb(0 if self.is_sum else 1)]

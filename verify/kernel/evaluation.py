@@ -37,13 +37,15 @@ class Unknown(Exception):
 
 
 class Work:
-    """A count of operations, so that an evaluation ends alike on every machine."""
+    """A count of operations, so that an evaluation ends alike on every machine. `interrupt` may raise to end it."""
 
-    def __init__(self, limit: int = MAX_WORK) -> None:
-        self.left = limit
+    def __init__(self, limit: int = MAX_WORK, interrupt: Callable[[], None] = lambda: None) -> None:
+        self.left, self.interrupt = limit, interrupt
 
     def spend(self, operations: int) -> None:
-        self.left -= operations * (1 + ctx.prec // 512)
+        before, self.left = self.left, self.left - operations * (1 + ctx.prec // 512)
+        if before >> 10 != self.left >> 10:
+            self.interrupt()
         if self.left < 0:
             raise TooLarge("this takes too many operations to evaluate")
 

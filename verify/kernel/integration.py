@@ -155,12 +155,12 @@ def quadrature(integrand: Integrand, a: arb, b: arb) -> acb:
 
     def guarded(z: acb, is_analytic: bool) -> acb:
         try:
-            return acb("nan") if failures else integrand(z, is_analytic)
+            return acb(0) if failures else integrand(z, is_analytic)
         except Unknown:
             return acb("nan")
-        except (Undefined, TooLarge) as error:  # raised again outside Arb's loop
+        except Exception as error:  # raised again outside Arb's loop, which zeros end quickly
             failures.append(error)
-            return acb("nan")
+            return acb(0)
 
     steps = [(b - a) * i / 17 for i in (1, 4, 8, 13, 16)] + ([a / 3] if b > 2 * a > 0 else [])
     samples = [abs(guarded(acb((a + step).mid()), False) * step) for step in steps]
