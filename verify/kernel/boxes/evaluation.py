@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..intervals import Interval
-from .balls import NONNEGATIVE, WHOLE, ZERO, around, exact, foreign
+from .balls import NONNEGATIVE, ONE, WHOLE, ZERO, around, exact, foreign
 from .models import (
     add_multiple,
     copy,
@@ -80,6 +80,13 @@ def are_defined(w: Workspace, node: int) -> int:
     return result
 
 
+def scaled(weight: Interval, x: Interval) -> Interval:
+    """Exact for the weights 1 and -1, so that 1 - x is nonnegative up to 1."""
+    if weight.lo == weight.hi and abs(weight.lo) == ONE:
+        return x if weight.lo > ZERO else -x
+    return weight * x
+
+
 def find_range(w: Workspace, node: int) -> None:
     op, start = w.op[node], w.first[node]
     if op == CONSTANT:
@@ -92,7 +99,7 @@ def find_range(w: Workspace, node: int) -> None:
     elif op == SUM:
         total = w.value[node]
         for k in range(start, w.first[node + 1]):
-            total += w.weights[k] * w.range[w.args[k]]
+            total += scaled(w.weights[k], w.range[w.args[k]])
         w.range[node] = total
     elif op == PRODUCT:
         w.range[node] = w.range[w.args[start]] * w.range[w.args[start + 1]]
