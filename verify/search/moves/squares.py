@@ -19,13 +19,13 @@ from ...kernel.clock import start_up
 from ...kernel.errors import Rejected
 from ...kernel.terms import Term, call, num, relation
 from ..holes import Hole
-from ..problem import GENERAL, INEQUALITIES, Option, Problem, move
+from ..problem import GENERAL, INEQUALITIES, SPECIFIC, Option, Problem, move
 
 MAX_ATOMS = 9
 MAX_DEGREE = 12
 MAX_WEIGHTS = 80
 MAX_MONOMIALS = 500
-_VALUES = [
+_VALUES = list(map(fmpq, (0, 1, -1, 2, 3, -2, 7, 60, -40, "1/2", "1/3", "1/4", "-1/2", "1/50", "9/10", "11/10")))
     fmpq(text)
     for text in ["0", "1", "-1", "2", "1/2", "1/3", "1/4", "3", "-2", "-1/2", "1/50", "9/10", "11/10", "7", "60", "-40"]
 ]
