@@ -154,7 +154,7 @@ def test_a_simulation_is_evidence_that_repeats_and_is_listed_as_recorded(paper, 
     audit = audited(paper, tmp_path)
     assert (statuses(audit), status_of(audit)) == ({"(1)": "evidence", "(2)": "open"}, 1)
     assert "Hoeffding" in audit["(1)"].experiment and audited(paper)["(1)"].experiment == audit["(1)"].experiment
-    assert "2 open (recorded, not checked)" in verify_command("replay", tmp_path).out
+    assert "2 evidence (recorded, not checked)" in verify_command("replay", tmp_path).out
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cause of death is told by signal")

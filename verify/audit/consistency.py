@@ -57,7 +57,7 @@ def problems_in(certificate: Certificate) -> list[str]:
 
 def _hypotheses(planner: Planner) -> list[_Suspect]:
     vocabulary = planner.paper.vocabulary
-    if not vocabulary.domains:
+    if not vocabulary.hypotheses and all(entry.uses <= {"oo", "pi"} for entry in vocabulary.domains.values()):
         return []
     try:
         claim = " and ".join(f"defined({name})" for name in vocabulary.domains)

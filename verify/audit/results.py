@@ -118,8 +118,9 @@ class Audit:
 
     @property
     def findings(self) -> list[Result]:
-        """Flaws, gaps, and all that did not go as declared."""
-        return [r for r in self.results.values() if r.kind in ("erratum", "gap") or not r.is_as_declared]
+        """Flaws, gaps, proofs that may be vacuous, and all that did not go as declared."""
+        results = self.results.values()
+        return [r for r in results if r.kind in ("erratum", "gap") or r.may_be_vacuous or not r.is_as_declared]
 
     @property
     def counts(self) -> dict[str, int]:

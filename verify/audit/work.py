@@ -5,13 +5,10 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..budget import Budget
 from ..certificates.checking import instance_of, replay, with_proofs, witness_fields
-from ..certificates.collection import LIBRARY
-from ..certificates.files import certificates_in
 from ..certificates.format import Certificate, digest_of
 from ..kernel.errors import InputError, Rejected
 from ..kernel.goals import Proof
@@ -55,21 +52,12 @@ def _kept(job: Job) -> Certificate | None:
         return None
     if old.verdict in ("open", "assumed") and old.recorded.get("search") != job.fingerprint:
         return None
-    labels = {entry["digest"]: _label_of(entry["digest"], job) for entry in old.cites}
+    labels = {entry["digest"]: job.labels.get(entry["digest"], "") for entry in old.cites}
     if not all(labels.values()):
         return None
     cites = [{"label": label, "digest": digest} for digest, label in labels.items()]
     stated = {name: getattr(job.heading, name) for name in ("paper", "label", "statement", "constants", "assumes")}
     return replace(old, cites=cites, **stated)
-
-
-def _label_of(digest: str, job: Job) -> str:
-    return job.labels.get(digest) or _library_labels().get(digest, "") * (job.heading.paper != "library")
-
-
-@cache
-def _library_labels() -> dict[str, str]:
-    return {found.digest: found.label for found in certificates_in(LIBRARY).values()}
 
 
 def _run_experiment(job: Job) -> Certificate:
@@ -121,7 +109,7 @@ def _replayed(
     cites = []
     for formula in dict.fromkeys(cited):
         digest = digest_of(formula)
-        if not (label := _label_of(digest, job)):
+        if not (label := job.labels.get(digest)):
             return _unsettled(job, f"its proof cites a statement that has no certificate: {formula}")
         cites.append({"label": label, "digest": digest})
     try:

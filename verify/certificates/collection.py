@@ -13,8 +13,6 @@ from .files import certificates_in, read_text
 from .format import Certificate
 from .graph import foundations
 
-LIBRARY = Path(__file__).resolve().parent.parent / "library" / "certificates"
-
 
 @dataclass
 class Replayed:
@@ -47,7 +45,7 @@ def replay_text(text: str) -> Certificate | str:
 def replay_files(
     paths: list[Path], replay_each: Callable[[Iterable[tuple[Path, str]]], Iterable[tuple[Path, Certificate | str]]]
 ) -> list[Replayed]:
-    """`replay_each` applies `replay_text`. A cited certificate is sought beside the citing one, then in the library."""
+    """`replay_each` applies `replay_text`. A cited certificate is sought beside the citing one."""
     done: dict[Path, Replayed] = {}
     cites: dict[Path, list[Path]] = {}
     index = cache(_index)
@@ -59,7 +57,7 @@ def replay_files(
             cites[path] = []
             for cited in done[path].certificate.cites:
                 key = cited["digest"], cited["label"]
-                if source := index(path.parent).get(key) or index(LIBRARY).get(key):
+                if source := index(path.parent).get(key):
                     cites[path].append(source)
                 else:
                     done[path].error = f"it cites {cited['label']}, whose certificate is missing, damaged or changed"

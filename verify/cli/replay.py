@@ -60,6 +60,8 @@ def _outcome(one: Replayed) -> str:
     verdict = one.certificate.verdict
     if one.error:
         return "rejected"
+    if "experiment" in one.certificate.recorded:
+        return "evidence (recorded, not checked)"
     if verdict in ("open", "assumed"):
         return f"{verdict} (recorded, not checked)"
     return "proved under assumptions" if verdict == "proved" and one.assumes else verdict

@@ -125,6 +125,8 @@ class _Writer:
             return rf"{names} \in {_fenced(node.value[0], f'{lo}, {hi}', node.value[1])}"
         if (lo, hi) == (r"-\infty", r"\infty"):
             return rf"{names} \in \mathbb{{Z}}"
+        if hi == r"\infty":
+            return rf"{names} \in \mathbb{{Z}}_{{\ge {lo}}}"
         members = [end for end in (lo, r"\ldots", hi) if end.lstrip("-") != r"\infty"]
         return rf"{names} \in " + _fenced(r"\{", ", ".join(members), r"\}")
 

@@ -43,7 +43,7 @@ def plot_of(result: Result) -> Plot | None:
     """Through the witness, or the tightest point of the grid, along the variable with the most to show."""
     texts: Mapping[str, str] = result.witness or (result.grid or {}).get("at") or {}
     with suppress(*_FAILURES), ctx.workprec(_PRECISION):
-        statement = result.statement if texts else None
+        statement = result.statement if texts and result.status != "undefined" else None
         if statement is None or set(texts) != {domain.name for domain in statement.domains}:
             return None
         margins = [margin(part)[0] for part in conjuncts(statement.claim) if part.op in ("<", "<=", ">", ">=", "==")]
@@ -51,7 +51,7 @@ def plot_of(result: Result) -> Plot | None:
             return None
         point = {domain.variable: parse_term(texts[domain.name]) for domain in statement.domains}
         used = [domain for domain in statement.domains if domain.variable in statement.claim.free]
-        for domain in sorted(reversed(used), key=lambda domain: domain.is_integer)[:3]:
+        for domain in sorted(used[::-1], key=lambda domain: domain.is_integer)[:3]:
             with suppress(*_FAILURES):
                 if plot := _along(domain, statement, margins, point, texts):
                     return plot
