@@ -4,6 +4,10 @@ from typing import NamedTuple
 import pytest
 
 from verify.cli import main
+from verify.kernel.boxes.native import compiled
+from verify.kernel.boxes.points import run_points
+from verify.kernel.boxes.trees import walk
+from verify.search.boxes.growth import grow
 
 
 class Run(NamedTuple):
@@ -29,3 +33,10 @@ def verify_command(tmp_path, monkeypatch, capfd):
         return Run(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def machine_code():
+    """Compiled beforehand, so that the notice of a first run appears in no test's output."""
+    for function in (walk, grow, run_points):
+        compiled(function)

@@ -151,8 +151,9 @@ def random_term(rng, names, depth):
     if depth == 0:
         return rng.choice([*names, *names, f"({rng.randint(-20, 20)}/7)"])
     shape = rng.choice([
-        "(a + b)", "(a - b)", "(a*b)", "(a*b)", "(a/(1 + b^2))", "(a^2)", "(a^3)", "sin(a)", "cos(a)", "atan(a)", "abs(a)",
-        "exp(a/(1 + abs(b)))", "log(1/9 + a^2)", "sqrt(1/9 + a^2)", "(1/9 + a^2)^(1/3)", "max(a, b)", "min(a, b)",
+        "(a + b)", "(a - b)", "(a*b)", "(a*b)", "(a/(1 + b^2))", "(a^2)", "(a^3)", "sin(a)", "cos(a)", "atan(a)",
+        "abs(a)", "exp(a/(1 + abs(b)))", "log(1/9 + a^2)", "sqrt(1/9 + a^2)", "(1/9 + a^2)^(1/3)", "max(a, b)",
+        "min(a, b)",
     ])  # fmt: skip
     parts = {"a": random_term(rng, names, depth - 1), "b": random_term(rng, names, rng.randrange(depth))}
     return re.sub(r"\b[ab]\b", lambda letter: parts[letter[0]], shape)

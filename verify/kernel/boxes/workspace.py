@@ -44,7 +44,7 @@ class Monomials(NamedTuple):
     """The monomials in some variables up to an order, by rising degree: 1, then the variables, and so on."""
 
     factors: list[tuple[int, ...]]
-    count: list[int]  # how many have at most a given degree
+    up_to: list[int]  # how many have at most a given degree
     is_square: list[int]
     row: list[int]  # product[row[i] + j] is monomial i times monomial j, if that is within the order
     product: list[int]
@@ -150,11 +150,11 @@ def workspace(tape: Tape, box: Box, order: int, memory: Memory) -> Workspace:
         is_defined=memory.integers(is_defined),
         truth=memory.integers([0] * len(nodes)),
         order=0,
-        count=memory.integers(table.count),
+        count=memory.integers(table.up_to),
         is_square=memory.integers(table.is_square),
         row=memory.integers(table.row),
         product=memory.integers(table.product),
-        coefficients=memory.number_table(models, table.count[-1]),
+        coefficients=memory.number_table(models, table.up_to[-1]),
         degree=memory.integers([0] * models),
         radius=memory.numbers(models),
         norms=memory.number_table(models, order + 1),

@@ -56,9 +56,9 @@ class _Descent:
 
     def run(self, box: Box, tolerance: fmpq) -> Minimum | None:
         scale = None
-        while self.covers(box) and self.best.upper is not None:
-            self.best, scale = self.best._replace(lower=self.best.upper - 2 * self.gap), scale or self.gap
-            wanted = tolerance * max(abs(self.best.upper), tolerance * scale) / 4
+        while self.covers(box) and (upper := self.best.upper) is not None:
+            self.best, scale = self.best._replace(lower=upper - 2 * self.gap), scale or self.gap
+            wanted = tolerance * max(abs(upper), tolerance * scale) / 4
             if self.gap <= 2 * wanted:
                 break
             self.gap = max(self.gap / _NARROWING, wanted)
