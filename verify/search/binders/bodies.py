@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 from flint import fmpq
@@ -13,7 +14,7 @@ from ...kernel.algebra.polys import Monomial, Poly, term_of
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal
 from ...kernel.rules.spans import BINDING, Span
-from ...kernel.terms import TRUE, Term, subterms
+from ...kernel.terms import BINDERS, ONE, TRUE, Term, substitute, subterms
 from ..samples import Samples, samples_of
 from ..shapes import grouped, slope_of
 
@@ -22,6 +23,27 @@ def binders_in(term: Term, goal: Goal) -> list[Term]:
     """Those that mention no bound variable, inner ones first."""
     known = set(goal.variables)
     return [t for t in subterms(term) if t.op in BINDING and t.free <= known]
+
+
+def outer_binders(term: Term) -> list[Term]:
+    return outermost(term, lambda t: t.op in BINDING)
+
+
+def outermost(term: Term, is_wanted: Callable[[Term], bool]) -> list[Term]:
+    """The wanted subterms that lie within no other, and within no binder."""
+    found: dict[Term, None] = {}
+    seen: set[Term] = set()
+
+    def visit(t: Term) -> None:
+        if is_wanted(t):
+            found[t] = None
+        elif t not in seen and t.op not in BINDERS:
+            seen.add(t)
+            for arg in t.args:
+                visit(arg)
+
+    visit(term)
+    return list(found)
 
 
 def has_binder(term: Term) -> bool:
@@ -70,6 +92,11 @@ class Body(Span):
         """The constant by which p is a multiple of q."""
         ratio = self.quotient(p, q) if q else polys.single(self.x)
         return term_of(ratio) if self.is_constant(ratio) else None
+
+    def weight_of(self, part: Term) -> Term | None:
+        """The factor by which the body is a multiple of one of its parts."""
+        weight = substitute(self.body, {part: ONE})
+        return weight if self.algebra.are_equal(self.body, weight * part) else None
 
     def slope(self, p: Poly) -> Poly:
         return slope_of(self.algebra, term_of(p), self.x)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from ...kernel.algebra.facts import POSITIVE
-from ...kernel.algebra.polys import Poly, atoms_of, term_of
+from ...kernel.algebra.polys import Poly, add, atoms_of, term_of
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal
 from ...kernel.terms import (
@@ -25,7 +25,7 @@ from ...kernel.terms import (
     subterms,
 )  # fmt: skip
 from ..shapes import zeros
-from .bodies import Body, binders_in, has_binder, is_opaque
+from .bodies import Body, binders_in, has_binder, is_opaque, outer_binders
 from .primitives import Split, split_off_exact_part
 from .rewriting import Rewriting
 from .tables import from_table, open_ends
@@ -43,10 +43,8 @@ def value_of(goal: Goal, term: Term) -> Term:
 
 def evaluate_all(rewriting: Rewriting, term: Term, fallback: Proposer | None = None, cuts: int = MAX_CUTS) -> None:
     """Each outermost binder of the term."""
-    binders = binders_in(term, rewriting.hole.goal)
-    for binder in binders:
-        if not any(binder in subterms(*other.args) for other in binders):
-            evaluate(rewriting, binder, fallback, cuts)
+    for binder in outer_binders(term):
+        evaluate(rewriting, binder, fallback, cuts)
 
 
 def evaluate(rewriting: Rewriting, binder: Term, fallback: Proposer | None = None, cuts: int = MAX_CUTS) -> None:
@@ -121,11 +119,15 @@ def _by_parts(rewriting: Rewriting, body: Body, p: Poly, split: Split, cuts: int
     if not split.f and not split.g and len(split.rests) == 1:
         _from_table(rewriting, body, cuts)
         return
+    unknown = [rest for rest in split.rests if is_opaque(term_of(rest))]
+    if unknown and (not split.f or any(map(is_infinite, body.ends))):
+        raise Rejected(f"{body.binder} has no closed form")
+    rests = [rest for rest in split.rests if rest not in unknown] + ([add(*unknown)] if unknown else [])
     exact = body.of(g - f if body.is_discrete else make("diff", f, body.x, body.x))
-    parts = [exact] * bool(split.f or split.g) + [body.of(term_of(rest)) for rest in split.rests]
+    parts = [exact] * bool(split.f or split.g) + [body.of(term_of(rest)) for rest in rests]
     rewriting.apply("linearity", body.binder, weights=[ONE] * len(parts), parts=parts)
     for part in parts:
-        if part is not exact:
+        if part is not exact and not is_opaque(part):
             _from_table(rewriting, rewriting.body(part), cuts)
     if exact in parts:
         rewriting.require_nonzero_divisors(f)

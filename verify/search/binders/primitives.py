@@ -102,12 +102,17 @@ def _by_pairing(body: Body, p: Poly) -> Split:
             term = body.algebra.product({label: fmpq(1)}, c)
             earlier = body.moved(term, body.x - 1)
             labels = set(grouped(earlier, body.varies))
-            if not body.is_polynomial(term) and label not in labels and not labels.isdisjoint(set(groups) - {()}):
+            meets = not body.is_polynomial(term) and label not in labels and not labels.isdisjoint(set(groups) - {()})
+            if meets or (_unknowns(earlier) - _unknowns(term)) & _unknowns(p):
                 f, g, p = add(f, earlier), add(g, term), add(subtract(p, term), earlier)
                 break
         else:
             break
     return Split(f, g, [p])
+
+
+def _unknowns(p: Poly) -> set[Term]:
+    return {atom for atom in polys.atoms_of(p) if atom.op == "opaque"}
 
 
 def _of_integrand(body: Body, family: Poly) -> Split:

@@ -141,6 +141,8 @@ def _quadrature(pool: Pool, body: Term, x: Term, edges: Sequence[tuple[arb, arb 
         fine, coarse = arb(sum(terms)), 2 * arb(sum(terms[::2]))
         size = arb(sum(map(abs, terms)))
         error = abs(fine - coarse) + 100 * (abs(terms[0]) + abs(terms[-1])) + size * 1e-12 if terms else NAN
+        if size > 0:  # a peak that spans few nodes is not resolved, even where the two rules agree
+            error += size * (-((size / max(abs(term).mid() for term in terms)) ** 2)).exp()
         values.append(width * (fine + _error(4 * error)) if error * 30 < size else NAN)
     return values
 

@@ -1,0 +1,276 @@
+"""Bounds on one sum, product or integral, each with the steps that prove it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...kernel.algebra import polys
+from ...kernel.algebra.facts import NEGATIVE, POSITIVE
+from ...kernel.algebra.polys import term_of
+from ...kernel.errors import Rejected
+from ...kernel.evident import is_evident
+from ...kernel.rules.spans import shifted
+from ...kernel.statements import Statement
+from ...kernel.terms import (
+    NEG_OO,
+    ONE,
+    OO,
+    RELATIONS,
+    ZERO,
+    Term,
+    call,
+    conjuncts,
+    holds,
+    is_infinite,
+    make,
+    margin,
+    num,
+    relation,
+    substitute,
+    subterms,
+    var,
+)  # fmt: skip
+from ..holes import Hole
+from ..shapes import raw_slope
+from .bodies import Body, is_opaque
+from .closed_forms import apply_exact, evaluate_all, value_of
+from .rewriting import Rewriting
+
+MAX_FROZEN = 6
+Step = Callable[[Hole], object]
+
+
+class Bound(NamedTuple):
+    """The binder compares with `other`, and that with `value`. Each step proves one of these.
+
+    `compare` takes the hole for a relation, and `evaluate` that for `holds(relation)`.
+    """
+
+    name: str
+    other: Term
+    value: Term
+    compare: Step
+    evaluate: Step
+
+
+def simplified(body: Body, term: Term) -> Term:
+    return body.outer.argument(body.outer.normal(term))
+
+
+def _value(body: Body, term: Term) -> Term | None:
+    try:
+        return value_of(body.goal, term)
+    except Rejected:
+        return None
+
+
+def _evaluate(term: Term, hole: Hole) -> None:
+    evaluate_all(Rewriting(hole), term)
+
+
+def _termwise(hole: Hole) -> None:
+    left, right = hole.goal.claim.args
+    weights = [-ONE, ONE] if hole.goal.claim.op in ("<", "<=") else [ONE, -ONE]
+    hole.apply("termwise", weights=weights, parts=[left, right])
+
+
+def _by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = False) -> Iterator[Bound]:
+    """By another body. If its sum has no closed form, it `may_stay` as it is."""
+    if body.samples.allows(relation(body.body, op, other)):
+        binder = body.of(other)
+        if (value := _value(body, binder)) is not None:
+            yield Bound(name, binder, value, _termwise, partial(_evaluate, binder))
+        elif may_stay:
+            yield Bound(name, binder, binder, _termwise, lambda hole: None)
+
+
+def by_integral(body: Body, op: str, offsets: tuple[int | fmpq, ...]) -> Iterator[Bound]:
+    """A monotone term against the integral over the step before or after it; a convex one, over the step around it."""
+    t = var(body.x.value)
+    f = body.at(body.body, t)
+    slope = raw_slope(f, t)
+    rises, bends = (body.samples.strict_sign(substitute(d, {t: body.x})) for d in (slope, raw_slope(slope, t)))
+    above, below = (POSITIVE, NEGATIVE) if op == "<=" else (NEGATIVE, POSITIVE)
+    for offset in offsets:
+        if not {0: rises == above, -1: rises == below}.get(offset, bends == above):
+            continue
+        ends = (shifted(end, num(step)) for end, step in zip(body.ends, (offset, offset + 1), strict=True))
+        whole = make("integral", f, t, *(end if is_infinite(end) else simplified(body, end) for end in ends))
+        if (value := _value(body, whole)) is not None:
+            tangent = ZERO if offset in (0, -1) else slope
+            yield Bound(
+                f"the integral {whole}",
+                whole,
+                value,
+                partial(_blockwise, offset, tangent, t),
+                partial(_evaluate, whole),
+            )
+
+
+def _blockwise(offset: int | fmpq, slope: Term, t: Term, hole: Hole) -> None:
+    """Within a block, the integrand is on one side of a line through the term."""
+    step = hole.apply("blockwise", offset=num(offset))[1]
+    k, (term, block) = step.goal.variables[-1], step.goal.claim.args
+    inner = Body(step.goal, block)
+    line = inner.of(term if slope is ZERO else term + substitute(slope, {t: k}) * (inner.x - k))
+    weights = [-ONE, ONE] if step.goal.claim.op in ("<", "<=") else [ONE, -ONE]
+    step.apply("termwise", weights=weights, parts=[line, block])
+
+
+def by_freezing(body: Body, op: str) -> Iterator[Bound]:
+    """A factor or a base is held at its value at an end, or a sine or cosine at its peak."""
+    waves = [
+        t
+        for t in subterms(body.body)
+        if t.op in ("sin", "cos") and body.varies(t) and t.free <= set(body.inner.variables)
+    ]
+    changes = [(wave, peak) for wave in waves for peak in (ONE, -ONE)]
+    ends = [end for end in body.ends if not is_infinite(end)]
+    ends += [simplified(body, body.lo - 1)] if body.is_discrete and body.lo.free else []
+    changes += [(part, body.at(part, end)) for part in _factors(body, body.body)[:MAX_FROZEN] for end in ends]
+    for part, value in changes:
+        other = _replaced_factor(body.body, part, value)
+        if any(body.samples.signs(other)) and (body.varies(other) or not any(map(is_infinite, body.ends))):
+            yield from _by_body(body, op, f"{part} at {value}", other)
+
+
+def _factors(body: Body, t: Term) -> list[Term]:
+    inner = t.args if t.op in ("mul", "div", "neg") else t.args[:1] if t.op == "pow" and body.varies(t.args[1]) else ()
+    return list(dict.fromkeys([t, *(part for arg in inner for part in _factors(body, arg))])) if body.varies(t) else []
+
+
+def _replaced_factor(t: Term, part: Term, value: Term) -> Term:
+    """A bare variable is replaced only where it is itself a factor or a base."""
+    if part.op != "var" or t is part:
+        return substitute(t, {part: value})
+    count = len(t.args) if t.op in ("mul", "div", "neg") else int(t.op == "pow")
+    return make(t.op, *(_replaced_factor(arg, part, value) for arg in t.args[:count]), *t.args[count:]) if count else t
+
+
+def by_decay(body: Body, op: str) -> Iterator[Bound]:
+    """A tail that falls at least, or at most, as fast as it does at its start or in the limit: a geometric one."""
+    if body.lo is NEG_OO:
+        return
+    f, x = body.body, body.x
+    following = body.at(f, x + 1)
+    rate = term_of(body.algebra.normal(1 - following / f if body.is_discrete else -raw_slope(f, x) / f))
+    rates = [body.at(rate, body.lo)]
+    try:
+        rates += [body.limit(rate, 1)] if body.hi is OO else []
+    except Rejected:
+        pass
+    for c in (simplified(body, c) for c in rates if not is_infinite(c)):
+        change = (f - following if body.is_discrete else -raw_slope(f, x)) / c
+        if c is not ZERO and body.samples.strict_sign(c) == POSITIVE and body.samples.allows(relation(f, op, change)):
+            exact = body.of(-following / c - -f / c if body.is_discrete else make("diff", -f / c, x, x))
+            try:
+                value = apply_exact(Rewriting.of_term(body.goal, exact), exact)
+            except Rejected:
+                continue
+            yield Bound(f"decay at the rate {c}", exact, value, _termwise, partial(_exactly, exact))
+
+
+def _exactly(exact: Term, hole: Hole) -> None:
+    apply_exact(Rewriting(hole), exact)
+
+
+def by_widening(body: Body, target: Term | None) -> Iterator[Bound]:
+    """Chernoff's method: a positive body, times an exponential that is at least 1 on the range, over a wider range."""
+    if body.samples.strict_sign(body.body) != POSITIVE:
+        return
+    for side, wide in _wider_ranges(body):
+        edge = body.ends[side]
+        edge = edge.args[0] if edge.op in ("floor", "ceil") else edge
+        for rate in dict.fromkeys([*_tilts(body, edge, target), ZERO]):
+            tilt = call("exp", rate * (body.x - edge))
+            if not body.samples.allows(relation(tilt, ">=", 1)):
+                continue
+            tilted = body.binder if rate is ZERO else body.of(body.body * tilt)
+            whole = body.of(body.body_of(tilted), *wide)
+            value = _value(body, whole)
+            if value is None and (rate is not ZERO or whole.free):
+                continue
+            finish = partial(_widened, tilted, whole, value is not None)
+            yield Bound(f"tilt by {rate} and widen", tilted, value or whole, _termwise, finish)
+
+
+def _wider_ranges(body: Body) -> Iterator[tuple[int, tuple[Term, Term]]]:
+    """The end to move, and the range."""
+    tops = [t.args[0] for t in subterms(body.body) if t.op == "binomial" and not body.varies(t.args[0])]
+    tops = tops if body.is_discrete else []
+    lower = [(0, (lo, body.hi)) for lo in ([ZERO] if body.is_discrete else [NEG_OO, ZERO]) if body.lo is not NEG_OO]
+    upper = [(1, (body.lo, hi)) for hi in tops or [OO] if body.hi is not OO]
+    for candidates in (lower, upper):
+        for side, wide in candidates:
+            inside = Body(body.goal, body.of(body.body, *wide))
+            is_positive = is_evident(inside.throughout(holds(relation(body.body, ">="))))
+            is_wider = (
+                is_infinite(wide[side])
+                or body.samples.strict_sign(wide[side] - body.ends[side]) == (NEGATIVE, POSITIVE)[side]
+            )
+            if is_positive and is_wider:
+                yield side, wide
+                break
+
+
+def _tilts(body: Body, edge: Term, target: Term | None) -> Iterator[Term]:
+    """The rate at which the bound that is asked for falls, and that which moves the mean to the edge."""
+    algebra, p = body.algebra, body.algebra.normal(body.body)
+    for v in sorted(edge.free - body.body.free, key=lambda v: v.key)[:1] if target is not None else ():
+        try:
+            yield simplified(body, -raw_slope(call("log", target), v) / raw_slope(edge, v))
+        except Rejected:
+            break
+    for m, c in sorted(p.items(), key=lambda item: polys.monomial_order(item[0]))[:3]:
+        h = {m: c}
+        if body.is_discrete:
+            ratio = body.term_ratio(h)
+            rate = ratio and call("log", term_of(ratio[1]) / term_of(ratio[0]))
+        else:
+            ratio = body.fraction(body.quotient(body.slope(h), h))
+            rate = ratio and -term_of(polys.add(ratio[0], body.slope(ratio[1]))) / term_of(ratio[1])
+        if rate:
+            yield simplified(body, body.at(term_of(algebra.normal(rate)) if not body.is_discrete else rate, edge))
+
+
+def _widened(tilted: Term, whole: Term, has_value: bool, hole: Hole) -> None:
+    rewriting = Rewriting(hole)
+    new = rewriting.apply("widen", tilted, lo=whole.args[2], hi=whole.args[3])
+    if has_value:
+        evaluate_all(rewriting, new.args[0])
+
+
+def by_hypotheses(body: Body, op: str) -> Iterator[Bound]:
+    """Adds to the body the multiple of a quantified fact that removes an unknown function from it."""
+    algebra, p = body.algebra, body.algebra.normal(body.body)
+    for statement in (Statement.of(fact) for fact in body.goal.facts if fact.op == "forall"):
+        if len(statement.domains) != 1 or statement.variables[0].sort != body.x.sort:
+            continue
+        for fact in conjuncts(substitute(statement.claim, {statement.variables[0]: body.x})):
+            if fact.op not in RELATIONS or fact.op == "!=" or (op == "==" and fact.op != "=="):
+                continue
+            h = algebra.normal(margin(fact)[0])
+            for atom in (atom for atom in polys.atoms_of(p) if is_opaque(atom) and body.varies(atom)):
+                (e, ours), (d, theirs) = (max(polys.by_powers(q, atom).items()) for q in (p, h))
+                if e != d or not d:
+                    continue
+                weight = polys.scale(body.quotient(ours, theirs), -1)
+                sign = body.samples.strict_sign(weight) or algebra.sign(weight)
+                if fact.op == "==" or sign & (POSITIVE if op == "<=" else NEGATIVE):
+                    other = term_of(polys.add(p, algebra.product(weight, h)))
+                    yield from _by_body(body, op, f"by {fact}", other, may_stay=True)
+
+
+def by_exponential(body: Body) -> Iterator[Bound]:
+    """Each factor u is at most exp(u - 1)."""
+    other, total = body.of(call("exp", body.body - 1)), make("sum", body.body - 1, body.x, *body.ends)
+
+    def evaluate(hole: Hole) -> None:
+        rewriting = Rewriting(hole)
+        rewriting.apply("linearity", rewriting.apply("exponentiate", other).args[0], weights=[ONE], parts=[total])
+
+    yield Bound("exponential factors", other, call("exp", total), lambda hole: hole.apply("factorwise"), evaluate)

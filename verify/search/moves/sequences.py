@@ -1,0 +1,125 @@
+"""Sums and products over unknown sequences: induction along the range, and reading their values as variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.algebra.polys import term_of
+from ...kernel.errors import Rejected
+from ...kernel.evident import is_evident
+from ...kernel.rules.spans import BINDING
+from ...kernel.statements import Domain, Statement
+from ...kernel.terms import (
+    INT,
+    NEG_OO,
+    ONE,
+    OO,
+    RELATIONS,
+    Term,
+    conjunction,
+    fresh,
+    make,
+    margin,
+    num,
+    relation,
+    substitute,
+    var,
+)  # fmt: skip
+from ..binders.bodies import binders_in, has_binder, is_opaque, outermost
+from ..binders.rewriting import Rewriting
+from ..holes import Hole
+from ..problem import AS_WRITTEN, SIGNED, Option, Problem, move
+from .hypotheses import with_instances
+
+SIGN_DEPTH = 1
+MAX_UNKNOWNS = 10
+
+
+@move(*SIGNED, order=AS_WRITTEN + 4.5, depth=1)
+def induction_along_the_range(problem: Problem) -> Iterator[Option]:
+    """The claim for each m up to n. That keeps the hypotheses, which speak of the whole range."""
+    sums = [t for t in binders_in(problem.term, problem.goal) if t.op != "integral" and is_opaque(t)]
+    for n in problem.variables:
+        least = problem.algebra.signs.numeric_bounds(problem.algebra.normal(n))[0]
+        is_end = any(n in t.args[3].free for t in sums) and not any(n in t.args[0].free for t in sums)
+        if n.sort == INT and is_end and least is not None and not n.value.startswith(_PREFIX):
+            yield Option(f"induction up to {n}", partial(_induct, problem, n, num(least.ceil())))
+
+
+_PREFIX = "upto"
+
+
+def _induct(problem: Problem, n: Term, start: Term, hole: Hole) -> None:
+    m = fresh(var(_PREFIX, INT), problem.goal.variables)
+    each = Statement((Domain(m, start, n),), (), substitute(problem.goal.claim, {n: m}))
+    inner = hole.apply("use", statement=each.formula, values=[n])[0].stated().apply("intro")[0]
+    inner.apply("induct", variable=m, lo=start, hi=n)
+
+
+def _unknowns(*terms: Term) -> list[Term]:
+    """The outermost applications of unknown functions, and binders over them."""
+    return outermost(conjunction(terms), lambda t: t.op in ("opaque", *BINDING) and is_opaque(t))
+
+
+@move(*SIGNED, "!=", order=AS_WRITTEN + 4.4, depth=1)
+def unknowns_as_variables(problem: Problem) -> Iterator[Option]:
+    """With what the hypotheses say of them, so that samples and derivatives can be taken."""
+    if is_opaque(problem.term):
+        yield Option("unknowns as variables", partial(_generalise, problem), 0)
+
+
+def _generalise(problem: Problem, hole: Hole) -> None:
+    claim = relation(term_of(problem.poly), problem.op)
+    for statement in (Statement.of(f) for f in problem.goal.facts if f.op in ("forall", "implies")):
+        if statement.claim.op != "defined" and not has_binder(statement.claim):
+            hole = with_instances(problem, hole, statement)
+    for binder in (t for t in _unknowns(claim) if t.op != "opaque"):
+        hole = _with_sign(problem, hole, binder)
+    facts = [f for f in hole.goal.facts if f.op in RELATIONS and is_opaque(f)]
+    spelled = [relation(term_of(problem.algebra.normal(margin(f)[0])), margin(f)[1]) for f in facts]
+    unknowns = _unknowns(claim)
+    spelled = [f for f in dict.fromkeys(spelled) if not set(_unknowns(f)).isdisjoint(unknowns)]
+    unknowns = _unknowns(claim, *spelled)
+    if not unknowns or len(unknowns) > MAX_UNKNOWNS:
+        raise Rejected("there are no unknowns, or too many")
+    names: dict[Term, Term] = {}
+    for t in unknowns:
+        names[t] = fresh(var("y"), [*hole.goal.variables, *names.values()])
+    hypotheses = [substitute(f, names) for f in sorted(spelled, key=lambda f: (f.op == "!=", f.size))]
+    plain = [f for f in problem.goal.facts if f.op in RELATIONS and not is_opaque(f)]
+    general = substitute(claim, names)
+    variables = [x for x in problem.goal.variables if any(x in f.free for f in (general, *hypotheses, *plain))]
+    domains = tuple(Domain(y, NEG_OO, OO, "()") for y in (*variables, *names.values()))
+    statement = Statement(domains, (*plain, *hypotheses), general)
+    hole.use(statement, [*variables, *unknowns]).conclude_from(claim)
+
+
+def _with_sign(problem: Problem, hole: Hole, binder: Term) -> Hole:
+    for op in (">", ">="):
+        sign = relation(binder, op)
+        attempt = Hole(hole.goal)
+        try:
+            lemma = attempt.have(sign)[0]
+            _show_sign(lemma.stated())
+        except Rejected:
+            continue
+        if problem.search.close(lemma, SIGN_DEPTH):
+            proved, hole = hole.have(sign)
+            proved.fill(lemma.proof())
+            break
+    return hole
+
+
+def _show_sign(hole: Hole) -> None:
+    binder = hole.goal.claim.args[0]
+    if is_evident(hole.goal):
+        return
+    if binder.op != "prod":
+        hole.apply("termwise", weights=[ONE], parts=[binder])
+    elif hole.goal.claim.op == ">":
+        Rewriting(hole).apply("exponentiate", binder)
+    else:
+        zero = make("prod", num(0), *binder.args[1:])
+        lower = relation(zero, "<=", binder)
+        hole.combine([lower], [relation(zero, ">=")])[lower].stated().apply("factorwise")
