@@ -16,6 +16,7 @@ from ..kernel.errors import Rejected
 from ..kernel.evident import is_evident
 from ..kernel.goals import EVIDENT, Goal, Proof
 from ..kernel.terms import RELATIONS, Term
+from ..library import LEMMAS
 from .holes import Hole
 from .problem import MOVES, Move, Option, Problem
 from .samples import samples_of
@@ -28,6 +29,8 @@ MAX_SUSPECTS = 40
 STEP_WORK = 15  # of any step, beside the size of its claim
 HEAD_START = 150  # the work that each option is taken to need
 COST_FACTOR = 3  # an option that costs one more gets this many times less work
+# A move that meets a number out of its range loses only itself.
+MOVE_FAILURES = (Rejected, RecursionError, ArithmeticError, ValueError)
 _TRACE_LEVELS = int(os.environ.get("VERIFY_TRACE", 0))
 
 
@@ -61,6 +64,7 @@ class Search:
         self.proofs: dict[Goal, Proof] = {}
         self.nodes: dict[Goal, Node] = {}
         self.suspects: list[dict[Term, arb]] = []  # points at which a subgoal was false
+        self.lemmas = set(LEMMAS)  # the names of those that moves may use
         self.work = 0
         self._path: set[Goal] = set()
 
@@ -135,7 +139,7 @@ class Search:
                 self.work += node.problem.term.size * min(asked.depth, 1) // 4
             try:
                 option = next(node.offers[asked], None)
-            except (Rejected, RecursionError):
+            except MOVE_FAILURES:
                 option = None
             except OutOfTime:
                 del node.offers[asked]  # its generator is spent, so the move starts afresh
@@ -169,7 +173,7 @@ class Search:
         self.work += STEP_WORK + goal.claim.size if goal.claim.op in RELATIONS else 0
         try:
             branch.option.run(root)
-        except (Rejected, RecursionError) as error:
+        except MOVE_FAILURES as error:
             self._trace("rejected:", error)
             return False
         holes = sorted(root.open_holes(), key=lambda hole: len(hole.goal.claim.free))

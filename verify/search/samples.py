@@ -15,7 +15,8 @@ from ..kernel.algebra.polys import Monomial, Poly, product_term, term_of
 from ..kernel.enclosures import Encloser
 from ..kernel.goals import Goal
 from ..kernel.intervals import Interval
-from ..kernel.terms import INT, REAL, RELATIONS, Term, margin, rational
+from ..kernel.sorts import ARRAYS
+from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, margin, rational
 
 PRECISION = 384
 NAN = arb("nan")
@@ -181,6 +182,8 @@ def _integer_ends(lo: End, hi: End) -> tuple[End, End]:
 def _draw(lo: End, hi: End, is_integer: bool, random: Random, stays_moderate: bool) -> tuple[arb, bool]:
     if is_integer:
         lo, hi = _integer_ends(lo, hi)
+    if lo and hi and lo[0].overlaps(hi[0]):
+        return lo[0], True
     kind, side = random.random(), random.choice((1, -1))
     side = side if bool(lo) == bool(hi) else 1 if lo else -1
     start, is_strict = (lo if side > 0 else hi) or (arb(0), True)
@@ -286,4 +289,6 @@ def _samples(variables: tuple[Term, ...], facts: tuple[Term, ...]) -> Samples:
 
 
 def samples_of(goal: Goal) -> Samples:
+    if any(x.sort in ARRAYS for x in goal.variables):
+        return _samples((), (FALSE,))  # none, until the goal is about numbers alone
     return _samples(goal.variables, goal.facts)

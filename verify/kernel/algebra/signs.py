@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 __all__ = ["ANY", "NEGATIVE", "NONNEGATIVE", "NONPOSITIVE", "NONZERO", "POSITIVE", "ZERO_SIGN", "Signs"]
 
 MAX_TERMS = 120
-MAX_ATOMS = 8
+RANGES_TRIED = (0, 8, 8, 6, 4, 2, 2, 1, 1)  # by the number of atoms, since the choices multiply
 MAX_DEGREE = 24
 MAX_BOUND_PAIRS = 4
 PRECISIONS = (64, 256, 2048)
@@ -235,7 +235,8 @@ class Signs:
     def _by_bounds(self, p: Poly) -> int:
         """Writes p in powers of g - lo and hi - g, for a root g of its top atom, and reads the coefficients."""
         atom = self.facts.top_atom(p)
-        if atom is None or len(p) > MAX_TERMS or sum(bool(a.free) for a in polys.atoms_of(p)) > MAX_ATOMS:
+        width = sum(bool(a.free) for a in polys.atoms_of(p))
+        if atom is None or len(p) > MAX_TERMS or width >= len(RANGES_TRIED):
             return ANY
         by_power = polys.by_powers(p, atom)
         root = lcm(*(e.denominator for e in by_power))
@@ -250,8 +251,10 @@ class Signs:
             sign = self._by_squaring(coefficients[0], coefficients[1], self.algebra.normal(atom))
         lower, upper = self._bounds_of_root(atom, root)
         pairs: list[tuple[Bound | None, Bound | None]] = list(islice(product(lower, upper), MAX_BOUND_PAIRS))
-        pairs += [(lo, None) for lo in lower[:MAX_BOUND_PAIRS]] + [(None, hi) for hi in upper[:MAX_BOUND_PAIRS]]
-        for lo, hi in pairs:
+        # One end alone can do better only where the other is not a number.
+        pairs += [(lo, None) for lo in lower if not any(set(hi.value) <= {()} for hi in upper)]
+        pairs += [(None, hi) for hi in upper if not any(set(lo.value) <= {()} for lo in lower)]
+        for lo, hi in pairs[: RANGES_TRIED[width]]:
             if _is_settled(sign):
                 break
             sign &= self._between(coefficients, lo, hi)

@@ -35,6 +35,12 @@ def kinks(problem: Problem) -> Iterator[Option]:
             gap = _gap(problem, t)
             yield Option(f"the sign of {gap}", methodcaller("split", relation(gap, ">=")), 0, commits=True)
             return
+
+
+@move(*SIGNED, "!=", order=CASES - 2)
+def branches(problem: Problem) -> Iterator[Option]:
+    """Outer conditions first, since they guard what is inside."""
+    for t in reversed(_unresolved(problem)):
         if t.op == "piecewise":
             pieces = [p for p in subterms(t.args[0]) if p.op in RELATIONS and not _is_settled(problem, p)]
             condition = pieces[0] if pieces else t.args[0]
@@ -84,7 +90,7 @@ def _branch_by_branch(problem: Problem, kink: Term, gap: Term) -> Iterator[Optio
         yield Option("one branch", methodcaller("combine", [claim], [excess]), 0)
 
 
-@move(*SIGNED, "!=", order=CASES + 1)
+@move(*SIGNED, "!=", order=CASES - 1.5)
 def zero_bases(problem: Problem) -> Iterator[Option]:
     """u^v and binomials have a normal form once it is known on which side of an edge they are."""
     sign_of = problem.algebra.sign_of

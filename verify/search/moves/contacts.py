@@ -33,8 +33,9 @@ def _candidates(problem: Problem, x: Term) -> Iterator[Term]:
 def inner_contacts(problem: Problem) -> Iterator[tuple[Term, Term]]:
     """For each variable, a value inside its range at which the margin vanishes."""
     samples = problem.samples
-    for x in problem.variables:
-        for place in dict.fromkeys(_candidates(problem, x)):
+    for i, x in enumerate(problem.variables):
+        # A curve that names an earlier variable has been found from that one.
+        for place in (p for p in dict.fromkeys(_candidates(problem, x)) if p.free.isdisjoint(problem.variables[:i])):
             if samples.strict_sign(x - place) == MIXED and samples.vanishes(substitute(problem.term, {x: place})):
                 yield x, place
                 break

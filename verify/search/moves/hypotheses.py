@@ -75,7 +75,7 @@ def linear_combination(problem: Problem) -> Iterator[Option]:
 def subtract_a_hypothesis(problem: Problem) -> Iterator[Option]:
     """Subtracts the multiple of a hypothesis that removes an atom, or the leading power of one."""
     algebra, found = problem.algebra, {}
-    for fact, p in _usable(problem):
+    for fact, p in _usable(problem) if problem.poly else ():
         if _is_bound(fact) or fact not in problem.hypotheses or (problem.op == "==" and fact.op != "=="):
             continue
         weights = [polys.constant(problem.poly[m] / c) for m, c in p.items() if m and m in problem.poly]

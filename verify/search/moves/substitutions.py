@@ -43,20 +43,26 @@ def _dependence(columns: list[Column]) -> list[fmpq] | None:
     return None
 
 
+def _is_exponent(problem: Problem, x: Term) -> bool:
+    powers = (m for t in problem.atoms if t.op == "exp" for m in problem.algebra.normal(t.args[0]))
+    return any((x, 1) in m and any(atom.op == "log" for atom, _ in m) for m in powers)
+
+
 def _symmetry(problem: Problem, is_scaling: bool) -> Weights | None:
-    """Weights w such that sum(w[x]*x*df/dx), or sum(w[x]*df/dx), is a constant times f."""
+    """Weights w such that sum(w[x]*x*df/dx), or sum(w[x]*df/dx), is f times a constant or an exponent."""
     samples, variables = problem.samples, problem.variables
     rates = [raw_slope(problem.term, x) * (x if is_scaling else 1) / problem.term for x in variables]
-    rows = zip(samples.moderate, *map(samples.values, rates), strict=True)
+    exponents = [x for x in variables if _is_exponent(problem, x)]
+    rows = zip(samples.moderate, *map(samples.values, (*exponents, *rates)), strict=True)
     rows_kept = [
         row[1:] for row in rows if row[0] and all(value.is_finite() and value.rad() < 1e-80 for value in row[1:])
     ]
-    if len(variables) < 2 or len(rows_kept) < len(variables) + 4:
+    if len(variables) < 2 or len(rows_kept) < 2 * len(variables) + 3:
         return None
-    columns = [list(column) for column in zip(*rows_kept[: len(variables) + 6], strict=True)]
+    columns = [list(column) for column in zip(*rows_kept[: 2 * len(variables) + 6], strict=True)]
     with ctx.workprec(PRECISION):
         weights = _dependence([[arb(1)] * len(columns[0]), *columns])
-    found = {x: w for x, w in zip(variables, weights[1:], strict=True) if w} if weights else {}
+    found = {x: w for x, w in zip(variables, weights[-len(variables) :], strict=True) if w} if weights else {}
     return found if len(found) > 1 else None
 
 

@@ -9,11 +9,12 @@ from operator import methodcaller
 
 from flint import fmpq
 
-from ...kernel.algebra import polys
+from ...kernel.algebra import algebra_of, polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, scale, subtract, term_of
 from ...kernel.terms import Term, num, relation
 from ..holes import Hole
+from ..lines import without_faces_where_zero
 from ..problem import GENERAL, INEQUALITIES, MIXED, SIGNED, SPECIFIC, Option, Problem, move
 from ..shapes import GROWING, grouped
 
@@ -50,7 +51,8 @@ def logarithms(problem: Problem) -> Iterator[Option]:
 
 def _by_logarithms(problem: Problem, small: Poly, large: Poly, hole: Hole) -> None:
     a, b = _factored(problem, small), _factored(problem, large)
-    if problem.algebra.sign(small) != POSITIVE and problem.op != "==":
+    hole = without_faces_where_zero(problem.search, without_faces_where_zero(problem.search, hole, a), b)
+    if algebra_of(hole.goal.facts).sign(small) != POSITIVE and problem.op != "==":
         hole, trivial = hole.split(relation(a, ">"))
         trivial.combine([relation(b, problem.op)], [relation(a, "<=")])
     hole.axiom(f"log_reflects_{_SUFFIX[problem.op]}", a, b)
