@@ -159,6 +159,11 @@ def test_typeset_latex_is_read_back_as_it_was_or_refused():
     assert read > 400
 
 
+def test_vectors_are_typeset():
+    typeset = latex("dot(v, inv(A)*v) <= norm(v)^2 for d in 1..oo, v in R^d, A in R^(d x d)")
+    assert all(part in typeset for part in (r"\langle v, A^{-1} v\rangle", r"v\right\|^{2}", r"R}^{d \times d}"))
+
+
 def test_mathml_is_made_for_every_statement():
     assert all(mathml(claim + XY).startswith("<math") for claim in random_claims(60))
 

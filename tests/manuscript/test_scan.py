@@ -126,7 +126,8 @@ def test_what_is_no_manuscript_is_refused(verify_command, name, words):
 def fill_in_the_starter():
     starter = Path("audit_paper.py")
     text = starter.read_text().replace('# paper.variables("x', 'paper.variables("x')
-    starter.write_text(text.replace("manuscript.add_checks()", 'manuscript.restrict("Lemma 1.2", "for n in 1..oo, varepsilon in (0, 1)")\nmanuscript.add_checks()'))  # fmt: skip
+    restriction = 'manuscript.restrict("Lemma 1.2", "for n in 1..oo, varepsilon in (0, 1)")'
+    starter.write_text(text.replace("manuscript.add_checks()", f"{restriction}\nmanuscript.add_checks()"))
 
 
 def test_the_starter_audit_is_never_overwritten_and_follows_the_manuscript(scan, verify_command):

@@ -39,6 +39,7 @@ def test_the_verdict_sets_the_exit_status(verify_command, statement, status, wor
         (["prove", "x > 0"], "the variable x has no domain"),
         (["prove"], "give either a statement or --file"),
         (["prove", "--file", "absent.txt"], "absent.txt: No such file"),
+        (["prove", "--file", os.devnull], "holds no rows"),
         (["prove", "--file", "."], "Is a directory"),
         (["prove", "1 > 0", "--timeout", "nan"], "positive number of seconds"),
         (["prove", "1 > 0", "--jobs", "0"], "positive integer"),

@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,7 +40,12 @@ def rows_of(options: Namespace, field: str = "statement") -> Iterator[Row]:
     text = getattr(options, field)
     if (text is None) == (options.file is None):
         raise InputError(f"give either a {field} or --file F")
-    return read_rows(options.file, field) if text is None else iter([Row(1, {field: text})])
+    if text is not None:
+        return iter([Row(1, {field: text})])
+    rows = read_rows(options.file, field)
+    if (first := next(rows, None)) is None:
+        raise InputError(f"{options.file} holds no rows")
+    return chain([first], rows)
 
 
 def statement_of(row: Row, options: Namespace) -> str:
@@ -115,7 +121,7 @@ def answer_rows(
             progress.clear()
             print_answer(options, row, result, show)
     if not is_single and not options.json:
-        print(", ".join(f"{count} {word}" for word, count in counts.most_common()) or "no rows")
+        print(", ".join(f"{count} {word}" for word, count in counts.most_common()))
     return worst
 
 

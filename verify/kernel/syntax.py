@@ -22,6 +22,7 @@ _SYMBOLS = {
     "⋅": "*", "∗": "*", "÷": "/", "∈": "in", "…": "..", "...": "..",
     "⪯": "<=", "≼": "<=", "⪰": ">=", "≽": ">=", "≺": "<", "≻": ">",
 }  # fmt: skip
+_AFTER_A_DOMAIN = (",", "and", "if", "where", ")", "end")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff\u200b]+)"
@@ -146,14 +147,7 @@ class Grammar:
         if self.token.text == "R" and self.tokens[self.index + 1].kind in ("^", "raised"):
             sizes = self.sizes()
             return Node("domain", at, (sizes[0], sizes[-1], *names), "vector" if len(sizes) == 1 else "matrix")
-        if self.token.text in ("R", "Z") and self.tokens[self.index + 1].kind in (
-            ",",
-            "and",
-            "if",
-            "where",
-            ")",
-            "end",
-        ):
+        if self.token.text in ("R", "Z") and self.tokens[self.index + 1].kind in _AFTER_A_DOMAIN:
             infinity = Node("name", at, value="oo")
             brackets = "()" if self.advance().text == "R" else ".."
             return Node("domain", at, (Node("neg", at, (infinity,)), infinity, *names), brackets)

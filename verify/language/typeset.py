@@ -23,7 +23,13 @@ _OPERATORS = {
     **{"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "min": r"\min", "max": r"\max"},
     **{"gamma": r"\Gamma", "uppergamma": r"\Gamma", "zeta": r"\zeta", "normcdf": r"\Phi", "log2": r"\log_{2}"},
 }
-_FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil ", r"\rceil ")}
+_FENCES = {
+    ("abs", 1): ("|", "|"),
+    ("floor", 1): (r"\lfloor ", r"\rfloor "),
+    ("ceil", 1): (r"\lceil ", r"\rceil "),
+    ("norm", 1): (r"\|", r"\|"),
+    ("dot", 2): (r"\langle ", r"\rangle "),
+}
 _INDEXED = {"besseli": "I", "besselj": "J", "legendre": "P", "chebyshevt": "T", "chebyshevu": "U", "hermite": "H"}
 
 
@@ -93,7 +99,9 @@ def _listed(word: str, items: list[str]) -> list[str]:
 
 
 def _fenced(left: str, text: str, right: str) -> str:
-    is_tall = left == "|" or any(command in text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom"))
+    is_tall = left.endswith("|") or any(
+        command in text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom")
+    )
     return rf"\left{left}{text}\right{right}" if is_tall else f"{left}{text}{right}"
 
 
@@ -121,6 +129,8 @@ class _Writer:
     def domain(self, node: Node) -> str:
         lo, hi = (self.at(end) for end in node.parts[:2])
         names = ", ".join(self.at(name) for name in node.parts[2:])
+        if node.value in ("vector", "matrix"):
+            return rf"{names} \in \mathbb{{R}}^{{" + (lo if node.value == "vector" else rf"{lo} \times {hi}") + "}"
         if node.value != "..":
             return rf"{names} \in {_fenced(node.value[0], f'{lo}, {hi}', node.value[1])}"
         if (lo, hi) == (r"-\infty", r"\infty"):
@@ -224,8 +234,10 @@ class _Writer:
             return rf"\binom{{{args[0]}}}{{{args[1]}}}", _ATOM
         if shape == ("exp", 1) and len(exponent := self.exponent(parts[0])) < 24 and r"\frac" not in exponent:
             return rf"\mathrm{{e}}^{{{exponent}}}", _POWER
-        if name in _FENCES and len(args) == 1:
-            return _fenced(_FENCES[name][0], args[0], _FENCES[name][1]), _ATOM
+        if shape in _FENCES:
+            return _fenced(_FENCES[shape][0], ", ".join(args), _FENCES[shape][1]), _ATOM
+        if shape in (("transpose", 1), ("inv", 1)):
+            return self.at(parts[0], _ATOM) + ("^{-1}" if name == "inv" else r"^{\top}"), _POWER
         if shape == ("gegenbauer", 3):
             return f"C_{{{args[0]}}}^{{({args[1]})}}" + _fenced("(", args[2], ")"), _ATOM
         if name in _INDEXED and len(args) == 2:

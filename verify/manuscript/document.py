@@ -26,7 +26,7 @@ _NAMED = rf"(?:{'|'.join(name.capitalize() for name in THEOREMS)}) [A-Z]?[0-9.]*
 _REFERENCE = re.compile(r"\\(?:[cC]|auto)?ref\*?\{([^{}]*)\}")
 _EVENT = re.compile(
     r"\\(?P<command>[a-zA-Z]+)|\\(?P<symbol>.)|(?P<dollars>\$\$)|\$(?P<inline>(?:[^$\n]|\n(?!\n)){1,2000})\$"
-    rf"|^[ #*_>]*(?P<heading>{_NAMED})(?=[.:*]| \(|$)"
+    rf"|^[ #*_>]*(?P<heading>{_NAMED})(?=[.:*]| \(| *$)"
     rf"|^[ #*_>]*(?:[A-Z0-9.]+ )?(?P<proof>Proof)\b(?: of [^\n.$]{{0,80}}?(?P<of>{_NAMED}))?"
     r"|(?P<done>∎|□|^#+ |^Appendix [A-Z] )",
     re.MULTILINE,

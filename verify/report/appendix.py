@@ -100,7 +100,8 @@ class _Appendix(View):
             others = [label for label in labels if label not in proved]
             uses = [f"Proved with this value: {abridged(proved)}." if proved else "No proved check uses it."]
             uses += [f"Used, and not proved: {abridged(others)}."] if others else []
-            yield f"{self.maths(f'{name} == {value}')}.\\quad {escaped(' '.join([note.rstrip('.') + '.' * bool(note), *uses]))}"
+            remarks = " ".join([note.rstrip(".") + "." * bool(note), *uses])
+            yield self.maths(f"{name} == {value}") + rf".\quad {escaped(remarks)}"
 
     def correction(self, result: Result) -> Iterator[str]:
         yield f"{_run_in(result.label, status_word(result))} {self.maths(result.text) if result.text else ''}"

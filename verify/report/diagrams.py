@@ -71,7 +71,7 @@ def _cones(graph: Graph) -> Iterator[Graph]:
     """Breadth first from each uncited result. What does not fit, or is drawn already, ends a branch."""
     cited = {other for cites in graph.values() for other in cites}
     drawn: set[str] = set()
-    for root in sorted(list(graph)[::-1], key=lambda label: label in cited):
+    for root in sorted(graph, key=lambda label: label not in cited)[::-1]:
         if root in drawn or not graph[root]:
             continue
         cone: dict[str, tuple[str, ...]] = {root: ()}

@@ -51,7 +51,7 @@ def plot_of(result: Result) -> Plot | None:
             return None
         point = {domain.variable: parse_term(texts[domain.name]) for domain in statement.domains}
         used = [domain for domain in statement.domains if domain.variable in statement.claim.free]
-        for domain in sorted(used[::-1], key=lambda domain: domain.is_integer)[:3]:
+        for domain in sorted(used, key=lambda domain: (domain.is_integer, -used.index(domain)))[:3]:
             with suppress(*_FAILURES):
                 if plot := _along(domain, statement, margins, point, texts):
                     return plot

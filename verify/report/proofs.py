@@ -24,7 +24,7 @@ _PHRASES = {
     "enumerate_values": "Check each value of {variable} from {first} to {last}.",
     "combine": "Write the margin as a sum of products of known sign.",
     "roots": "The margin is a polynomial in {term}, whose sign Sturm's theorem gives.",
-    "monotone": "The margin is monotone in {variable}, by the sign of its derivative; check it at the end of its range.",
+    "monotone": "The margin is monotone in {variable}, by the sign of its derivative; check it at the end.",
     "unimodal": "The margin rises and then falls in {variable}; check it at both ends.",
     "descend": "The margin decreases in {variable} to a limit that is not negative.",
     "induct": "Use induction on {variable}.",

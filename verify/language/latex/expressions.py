@@ -193,9 +193,9 @@ class Reader:
             return self.bracket(factor)
         if head.kind == "INTEGRAL":
             return self.integral(factor)
-        if head.kind == "FRACTION" and all(part and part[0].text == "d" for part in head.parts):
-            if [x.kind for x in head.parts[1][1:2]] == ["NAME"]:
-                raise _two_ways(head.at, "this fraction of d's", "write a derivative as diff(expr, x)")
+        is_of_ds = head.kind == "FRACTION" and all(part and part[0].text == "d" for part in head.parts)
+        if is_of_ds and [x.kind for x in head.parts[1][1:2]] == ["NAME"]:
+            raise _two_ways(head.at, "this fraction of d's", "write a derivative as diff(expr, x)")
         first = self.read(head.parts[0], head.at)
         if head.kind == "GROUP":
             is_stacked = any(x.kind == "INFIX" for x in head.parts[0])
@@ -250,11 +250,10 @@ class Reader:
         inner, *others = self.arguments(factor)
         if others:
             raise Unreadable(factor.head.at, "a list is read only after a function")
-        if shape in "[{" and not any(
-            [x.text for x in script.parts[0]] == ["+"] for script in factor.scripts[:1] if script.parts
-        ):
-            if _is_symbol(factor.inside[0]) or (inner.level > SUM and shape == "{" and not factor.scripts):
-                raise _two_ways(factor.head.at, "this bracket", r"write (x), or \lfloor x \rfloor for the integer part")
+        is_positive_part = [x.text for script in factor.scripts[:1] for part in script.parts for x in part] == ["+"]
+        is_needless = _is_symbol(factor.inside[0]) or (inner.level > SUM and shape == "{" and not factor.scripts)
+        if shape in "[{" and is_needless and not is_positive_part:
+            raise _two_ways(factor.head.at, "this bracket", r"write (x), or \lfloor x \rfloor for the integer part")
         return inner if shape in "([{" else applied(shape, inner)
 
     def is_applied(self, factor: Factor, after: Factor | None) -> bool:
