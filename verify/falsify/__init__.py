@@ -9,12 +9,14 @@ from itertools import islice
 from flint import fmpq
 
 from ..budget import Budget, OutOfTime
+from ..kernel.arrays.shapes import mentions_arrays
+from ..kernel.clock import start_up
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import MAX_WORK, Work
 from ..kernel.goals import Goal
 from ..kernel.statements import Statement
 from ..kernel.terms import FALSE, INT, Term, subterms
-from ..kernel.witness import REFUTED, Witness, confirm, failure
+from ..kernel.witness import REFUTED, Witness, confirm, failure, is_admissible
 from .hunt import Found, Hunt
 from .space import Point, closed
 
@@ -32,6 +34,8 @@ def find_witness(
     if not statement.domains:
         witness = confirm(statement, {}, work=Work((3_000, 60_000, MAX_WORK)[effort], budget.check))
         return witness or (_by_proof(statement, [{}], budget) if effort > 1 else None)
+    if has_arrays(statement):
+        return _among_arrays(statement, budget, effort)
     hunt = Hunt(statement, budget, _SIZES[effort])
     try:
         with suppress(OutOfTime):
@@ -41,6 +45,15 @@ def find_witness(
     except Found as found:
         return simplest(statement, found.witness, found.point, budget)
     return _by_proof(statement, hunt.unsettled, budget) if effort > 1 else None
+
+
+def _among_arrays(statement: Statement, budget: Budget, effort: int) -> Witness | None:
+    if not effort:
+        return None
+    with start_up():
+        from .arrays import fuzz_arrays
+
+    return fuzz_arrays(statement, 150 if effort == 1 else 2_000, effort, budget, sizes=2 + effort).witness
 
 
 def simplest(statement: Statement, witness: Witness, point: Point, budget: Budget) -> Witness:
@@ -53,6 +66,10 @@ def admissible_point(statement: Statement) -> dict[str, Term] | None:
     """A point that certainly lies in the domains and meets the hypotheses, as far as they name no opaque symbol."""
     hypotheses = tuple(h for h in statement.hypotheses if not is_opaque(Statement((), (), h)))
     absurd = Statement(statement.domains, hypotheses, FALSE)
+    if has_arrays(absurd):
+        from .array_points import seeded_points
+
+        return next((point for point in seeded_points(absurd, 150) if point and is_admissible(absurd, point)), None)
     try:
         for effort in (0, 1):
             _search(Hunt(absurd, Budget(5), _SIZES[effort]), effort, ())
@@ -61,6 +78,10 @@ def admissible_point(statement: Statement) -> dict[str, Term] | None:
     except OutOfTime:
         pass
     return None
+
+
+def has_arrays(statement: Statement) -> bool:
+    return mentions_arrays(statement.formula)
 
 
 def is_opaque(statement: Statement) -> bool:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import hypothesis
 from flint import arb
@@ -17,7 +17,7 @@ from ..kernel.parser import parse
 from ..kernel.statements import Statement
 from ..kernel.terms import rational
 from ..kernel.witness import Witness
-from . import is_opaque, simplest
+from . import has_arrays, is_opaque, simplest
 from .hunt import Found, Hunt
 from .probe import HOLDS, TIE
 from .space import REACH, Point
@@ -69,6 +69,10 @@ def fuzz_statement(statement: Statement, examples: int = 25, seed: int = 0, budg
     """With no budget each point gets little work, as befits a check on every step of an audit."""
     if is_opaque(statement):
         return Fuzzing()
+    if has_arrays(statement):
+        from .arrays import fuzz_arrays
+
+        return fuzz_arrays(statement, examples, seed, budget or Budget(math.inf))
     hunt = Hunt(statement, budget or Budget(math.inf), 100_000 if budget else 15_000)
     found: list[Found] = []
 
@@ -90,7 +94,11 @@ def fuzz_statement(statement: Statement, examples: int = 25, seed: int = 0, budg
     return report
 
 
-def run(drawer: Drawer, trial: Trial, examples: int, seed: int, budget: Budget, *, shrinks: bool) -> Fuzzing:
+class Draws(Protocol):
+    def strategy(self) -> hypothesis.strategies.SearchStrategy[Any]: ...
+
+
+def run(drawer: Draws, trial: Trial, examples: int, seed: int, budget: Budget, *, shrinks: bool) -> Fuzzing:
     report = Fuzzing()
 
     @hypothesis.seed(seed)

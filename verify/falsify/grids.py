@@ -20,7 +20,7 @@ from ..kernel.printer import show
 from ..kernel.statements import Statement
 from ..kernel.terms import BINDERS, RELATIONS, Term, conjuncts, margin, relation, subterms
 from ..kernel.witness import Witness, admits, confirm, show_value
-from . import is_opaque, second_opinion, simplest
+from . import has_arrays, is_opaque, second_opinion, simplest
 from .axes import MAX_VALUES, Axis, declared_axis, default_axis
 from .faces import main_spaces
 from .space import Point, Space, closed, height
@@ -100,6 +100,8 @@ def certify_grid(
     arb_only: bool = False,
 ) -> Grid:
     """With no budget, counted work sets the limit, so that the result is the same on every machine."""
+    if has_arrays(statement):
+        return _grid_of_arrays(statement, axes, points // 4 + 1, budget or Budget(math.inf))
     layout = _Layout(statement, axes or {}, points)
     if is_opaque(statement):
         return Grid()
@@ -116,6 +118,22 @@ def certify_grid(
         tally.visit(point)
         if point is not None and tally.grid.witness is not None and not axes:
             tally.grid.witness = simplest(statement, tally.grid.witness, point, tally.budget)
+    return tally.finished()
+
+
+def _grid_of_arrays(statement: Statement, axes: Mapping[str, Any] | None, points: int, budget: Budget) -> Grid:
+    from .array_points import seeded_points
+
+    if axes:
+        raise InputError("a statement with vectors or matrices has a grid of its own, in the three least dimensions")
+    _check_size(points, [])
+    if is_opaque(statement):
+        return Grid()
+    tally = _Tally(statement, Grid(points), budget, math.inf)
+    for point in seeded_points(statement, points):
+        if tally.is_over():
+            break
+        tally.visit_terms(point, 8)
     return tally.finished()
 
 
@@ -184,13 +202,15 @@ class _Tally:
         return self.grid.witness is not None or self.work <= 0 or self.budget.left <= 0
 
     def visit(self, point: Point | None) -> None:
+        self.visit_terms(*((None, 0) if point is None else (closed(point), height(point))))
+
+    def visit_terms(self, terms: Mapping[str, Term] | None, bits: int) -> None:
         outcome, work = "excluded", Work(self.limit)
-        if point is not None:
-            terms = closed(point)
+        if terms is not None:
             values = {x: terms[x.value] for x in self.statement.variables}
-            for prec in (PRECISION, 4 * PRECISION + 3 * height(point)):
+            for prec in (PRECISION, 4 * PRECISION + 3 * bits):
                 with ctx.workprec(prec):
-                    outcome = self._outcome(Evaluator(values, work, exact=prec > PRECISION and height(point) < 16))
+                    outcome = self._outcome(Evaluator(values, work, exact=prec > PRECISION and bits < 16))
                 if outcome != "undecided":
                     break
             if outcome == "fails":
