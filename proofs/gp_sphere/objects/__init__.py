@@ -1,0 +1,1 @@
+"""The paper's constructions as plain code: `balls` in Arb, `arrays` in numpy, `packings` in both, and `figure2`."""
