@@ -4,6 +4,10 @@ from .lemmas import Lemma
 
 _GEGENBAUER_AT_1 = "gamma(n + 2*a)/(factorial(n)*gamma(2*a))"
 _BESSEL_AT_0 = "(x/2)^nu/gamma(nu + 1)"
+# With x = cos(t) and u = sin(t)^a*C_n(x), the energy is u^2 + (u'/(n + a))^2, and SLOPE is u'/((n + a)*sin(t)^(a - 1)).
+SLOPE = "((n + 1)/(n + a)*gegenbauer(n + 1, a, x) - x*gegenbauer(n, a, x))"
+ENERGY = f"(1 - x^2)^(a - 1)*((1 - x^2)*gegenbauer(n, a, x)^2 + {SLOPE}^2)"
+GROWTH = "exp(a*(a - 1)*x/((n + a)*sqrt(1 - x^2)))"
 
 TOPICS: dict[str, dict[str, str]] = {
     "Exponentials and logarithms": {
@@ -59,8 +63,6 @@ TOPICS: dict[str, dict[str, str]] = {
     },
     "Gamma function and binomials": {
         "digamma_bounds": "log(x) - 1/x < digamma(x) < log(x) - 1/(2*x) for x in (0, oo)",
-        "log_stirling": "s < loggamma(x + 1) < s + 1/(12*x) for x in (0, oo)"
-        " where s = (x + 1/2)*log(x) - x + log(2*pi)/2",
         "stirling": "s < gamma(x + 1) < s*exp(1/(12*x)) for x in (0, oo) where s = sqrt(2*pi*x)*(x/e)^x",
         "robbins": "s*exp(1/(12*n + 1)) < factorial(n) < s*exp(1/(12*n)) for n in 1..oo where s = sqrt(2*pi*n)*(n/e)^n",
         "wendel": "x*(x + s)^(s - 1) <= gamma(x + s)/gamma(x) <= x^s for x in (0, oo), s in [0, 1]",
@@ -82,12 +84,14 @@ TOPICS: dict[str, dict[str, str]] = {
         " for n in 0..oo, a in (0, oo), x in [1, oo)",
         "gegenbauer_bernstein": "abs(gegenbauer(n, a, x)) <= 2^(1 - a)*n^(a - 1)/(gamma(a)*(1 - x^2)^(a/2))"
         " for n in 1..oo, a in (0, 1], x in (-1, 1)",
+        "gegenbauer_energy": f"{ENERGY}/{GROWTH} <= ((n/2 + a)^(a - 1)/gamma(a))^2"
+        " for n in 1..oo, a in [1, oo), x in [0, 1)",
         "gegenbauer_decay": "abs(gegenbauer(n, a, x)) <= (n/2 + a)^(a - 1)/(gamma(a)*(1 - x^2)^(a/2))"
-        "*exp(a*(a - 1)*x/(2*(n + a)*sqrt(1 - x^2))) for n in 0..oo, a in [1, oo), x in [0, 1)",
+        "*exp(a*(a - 1)*x/(2*(n + a)*sqrt(1 - x^2))) for n in 1..oo, a in [1, oo), x in [0, 1)",
         "gegenbauer_bernstein_angle": "abs(gegenbauer(n, a, cos(t))) <= 2^(1 - a)*n^(a - 1)/(gamma(a)*sin(t)^a)"
         " for n in 1..oo, a in (0, 1], t in (0, pi)",
         "gegenbauer_decay_angle": "abs(gegenbauer(n, a, cos(t))) <= (n/2 + a)^(a - 1)/(gamma(a)*sin(t)^a)"
-        "*exp(a*(a - 1)*cot(t)/(2*(n + a))) for n in 0..oo, a in [1, oo), t in (0, pi/2]",
+        "*exp(a*(a - 1)*cot(t)/(2*(n + a))) for n in 1..oo, a in [1, oo), t in (0, pi/2]",
         "legendre_turan": "legendre(n - 1, x)*legendre(n + 1, x) <= legendre(n, x)^2 for n in 1..oo, x in [-1, 1]",
         "hermite_turan": "hermite(n - 1, x)*hermite(n + 1, x) < hermite(n, x)^2 for n in 1..oo, x in R",
     },

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from flint import arb
 
@@ -53,21 +53,26 @@ def members_of(*ps: Poly) -> list[Term]:
 
 
 def in_one_basis(algebra: Algebra, ps: Sequence[Poly], offset: int = 0) -> list[Poly]:
-    """The polys through the same two members of each family, and with no square of a cosine that is an argument."""
-    members = members_of(*ps)
-    values = basis_values(algebra, members, offset)
-    return [without_squared_cosines(algebra, with_values(algebra, p, values), members) for p in ps]
+    """The polys through the same two members of each family, and with no squared cosine beside its sine."""
+    values = basis_values(algebra, members_of(*ps), offset)
+    return _without_squared_cosines(algebra, [with_values(algebra, p, values) for p in ps])
 
 
-def without_squared_cosines(algebra: Algebra, p: Poly, members: Iterable[Term]) -> Poly:
-    for cosine in dict.fromkeys(member.args[-1] for member in members if member.args[-1].op == "cos"):
-        square, parts = algebra.normal(1 - call("sin", cosine.args[0]) ** 2), []
-        for e, coefficient in polys.by_powers(p, cosine).items():
-            half = max(e // 2, 0)
-            odd = polys.single(cosine, e - 2 * half) if e != 2 * half else polys.UNIT
-            parts.append(algebra.product(coefficient, odd, algebra.power(square, half)))
-        p = polys.add(*parts)
-    return p
+def _without_squared_cosines(algebra: Algebra, ps: list[Poly]) -> list[Poly]:
+    for sine in dict.fromkeys(atom for p in ps for atom in polys.atoms_of(p) if atom.op == "sin"):
+        cosine, square = call("cos", sine.args[0]), algebra.normal(1 - sine**2)
+        ps = [
+            polys.add(
+                *(
+                    algebra.product(c, algebra.power(polys.single(cosine), e % 2), algebra.power(square, e // 2))
+                    if isinstance(e, int) and e >= 0
+                    else algebra.product(c, polys.single(cosine, e))
+                    for e, c in polys.by_powers(p, cosine).items()
+                )
+            )
+            for p in ps
+        ]
+    return ps
 
 
 def cancelled(algebra: Algebra, p: Poly) -> Poly:
@@ -85,13 +90,12 @@ def weights_for(algebra: Algebra, target: Poly, first: Poly, second: Poly) -> tu
     t, f, s = ([group.get(label, {}) for label in labels] for group in groups)
 
     def determinant(p: list[Poly], q: list[Poly]) -> Poly:
-        return without_squared_cosines(
-            algebra, subtract(algebra.product(p[1], q[2]), algebra.product(p[2], q[1])), basis
-        )
+        return subtract(algebra.product(p[1], q[2]), algebra.product(p[2], q[1]))
 
-    if not (divisor := determinant(f, s)):
+    *above, below = _without_squared_cosines(algebra, [determinant(t, s), determinant(f, t), determinant(f, s)])
+    if not below:
         raise Rejected("the terms are proportional")
-    a, b = (_quotient(algebra, determinant(*pair), divisor) for pair in ((t, s), (f, t)))
+    a, b = (_quotient(algebra, p, below) for p in above)
     return a, b, subtract(t[0], polys.add(algebra.product(a, f[0]), algebra.product(b, s[0])))
 
 

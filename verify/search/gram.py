@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import clarabel
@@ -59,6 +60,16 @@ class Program:
                 rows[exponents][column] = c
         self.rows = list(rows.values())
 
+    @cached_property
+    def echelon(self) -> list[Row]:
+        """Independent equations, each solved for its first unknown."""
+        matrix = fmpq_mat(len(self.rows), self.width + 1)
+        for r, row in enumerate(self.rows):
+            for k, c in row.items():
+                matrix[r, k] = c
+        reduced, rank = matrix.rref()
+        return [{k: c for k, c in enumerate(row) if c} for row in reduced.tolist()[:rank]]
+
     def without_idle_terms(self) -> list[Block]:
         """Diagonal entries that add up to zero, with coefficients of one sign, vanish with their rows and columns."""
         idle: set[tuple[int, int]] = set()
@@ -78,14 +89,14 @@ class Program:
 
     def solve(self, seconds: float) -> tuple[float, Floats]:
         """The greatest t <= 1 with each Gram matrix at least t*I, and the unknowns there."""
-        height, width = len(self.rows), self.width
-        triples = [(r, k, float(c)) for r, row in enumerate(self.rows) for k, c in row.items() if k < width]
+        height, width = len(self.echelon), self.width
+        triples = [(r, k, float(c)) for r, row in enumerate(self.echelon) for k, c in row.items() if k < width]
         triples.append((height, width, 1.0))
         for k, (_, i, j) in enumerate(self.entries):
             triples.append((height + 1 + k, self.free + k, -1.0 if i == j else -(2**0.5)))
             triples += [(height + 1 + k, width, 1.0)] if i == j else []
         rows, columns, values = zip(*triples, strict=True)
-        sides = np.array([*(float(row.get(width, 0)) for row in self.rows), 1.0, *[0.0] * len(self.entries)])
+        sides = np.array([*(float(row.get(width, 0)) for row in self.echelon), 1.0, *[0.0] * len(self.entries)])
         matrix = sparse.csc_matrix((values, (rows, columns)), shape=(len(sides), width + 1))
         cones = [clarabel.ZeroConeT(height), clarabel.NonnegativeConeT(1)]
         cones += [clarabel.PSDTriangleConeT(len(block.basis)) for block in self.blocks if block.basis]
@@ -107,14 +118,9 @@ class Program:
 
     def rounded(self, x: Floats) -> Decomposition | None:
         """Rounds the unknowns that the equations leave free, as coarsely as will do, and solves for the others."""
-        dense = [[row.get(k, 0) for k in range(self.width + 1)] for row in self.rows]
-        echelon, rank = fmpq_mat(dense).rref()
-        rows = [{k: c for k, c in enumerate(row) if c} for row in echelon.tolist()[:rank]]
-        if any(min(row) == self.width for row in rows):
-            return None
         for bits in (1, 3, 6, 10, 16, 24, 34):
             exact = [fmpq(round(value * 2**bits), 2**bits) for value in x.tolist()] + [fmpq(-1)]
-            for row in rows:
+            for row in self.echelon:
                 exact[min(row)] -= sum(c * exact[k] for k, c in row.items())
             pairs = zip(self.matrices(exact[:-1]), self.blocks, strict=True)
             squares = [found for gram, block in pairs if (found := _squares(gram, block.basis)) is not None]
@@ -203,6 +209,8 @@ def decompose(
         if not is_small(blocks):
             return None
         program = Program(target, blocks, free)
+        if any(min(row) == program.width for row in program.echelon):
+            return None
         room, x = program.solve(max(budget.left, 0.01))
         if room < -1e3 * ROOM:
             return None

@@ -16,7 +16,7 @@ from ...kernel.errors import Rejected, require
 from ...kernel.terms import INT, OO, REAL, ZERO, Term, call, num, relation
 from ..families import POLYNOMIALS, cancelled, has_member, in_one_basis, is_member, members_of, weights_for
 from ..holes import Hole
-from ..lines import divided, follow_slope, prepared
+from ..lines import divided, follow_slope, prepared, without_faces_where_zero
 from ..problem import AS_WRITTEN, INEQUALITIES, MIXED, SPECIFIC, Option, Problem, move
 from ..samples import samples_of
 from ..shapes import doubtful_factors, grouped, range_of, slope_of, zeros
@@ -58,7 +58,7 @@ def _oscillation(problem: Problem) -> Oscillation:
     return Oscillation(term_of(bound), term_of(size), int(power), weight, inner)
 
 
-@move(*INEQUALITIES, order=AS_WRITTEN + 4, depth=1)
+@move(*INEQUALITIES, order=AS_WRITTEN + 4)
 def sonin(problem: Problem) -> Iterator[Option]:
     """If y'' + P*y' + Q*y = 0 with Q > 0, then y^2 + y'^2/Q bounds y^2, and its slope has the sign of -(Q' + 2*P*Q)."""
     if not has_member(problem.term):
@@ -70,12 +70,12 @@ def sonin(problem: Problem) -> Iterator[Option]:
     for x in _arguments(problem, members):
         slope = slope_of(problem.algebra, term_of(found.wave), x)
         if not any(atom.op == "piecewise" for atom in polys.atoms_of(slope)):
-            yield Option(f"Sonin's envelope in {x}", partial(_envelop, problem, found, x, slope))
+            yield Option(f"Sonin's envelope in {x}", partial(_envelop, problem, found, x, slope), -2)
             continue
         for n in (n for n in problem.variables if n.sort == INT and n in members[0].args[0].free):
             end = range_of(problem, n).end(0).term
             if end.op == "num" and end.value < 4:
-                yield Option(f"degree {end} apart", methodcaller("without_face", n, ">", end), 0)
+                yield Option(f"degree {end} apart", methodcaller("without_face", n, ">", end), 0, commits=True)
 
 
 def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: Hole) -> None:
@@ -123,7 +123,7 @@ def _pieces(problem: Problem, hole: Hole, term: Term, x: Term) -> list[Hole]:
     raise Rejected("the envelope turns at a point that has no name")
 
 
-@move(*INEQUALITIES, order=SPECIFIC - 2, depth=1)
+@move(*INEQUALITIES, order=SPECIFIC - 2)
 def riccati(problem: Problem) -> Iterator[Option]:
     """A polynomial F in the ratio r of two neighbours has F' = quotient*F + remainder, since r' is quadratic in r."""
     algebra, members = problem.algebra, members_of(problem.poly)
@@ -150,15 +150,17 @@ def riccati(problem: Problem) -> Iterator[Option]:
             remainder = subtract(remainder, add(leading, algebra.product(step, lower_terms)))
         for is_whole in (True, False):
             run = partial(_compare, problem, m, f, x, quotient, remainder, is_whole)
-            yield Option(f"a barrier in {x}" + " > 0" * is_whole, run)
+            yield Option(f"a barrier in {x}" + " > 0" * is_whole, run, -1)
 
 
 def _compare(
     problem: Problem, divisor: Monomial, f: Term, x: Term, quotient: Poly, remainder: Poly, is_whole: bool, hole: Hole
 ) -> None:
     side = -1 if problem.likely_sign(quotient) == POSITIVE else 1
-    hole = _barrier(problem, divided(problem, hole, divisor, f), x, side > 0, is_whole)
     pull, push = (product_term(*problem.algebra.factor(p)) for p in (scale(quotient, -side), scale(remainder, side)))
+    if problem.op == ">":
+        hole = without_faces_where_zero(problem.search, hole, push)
+    hole = _barrier(problem, divided(problem, hole, divisor, f), x, side > 0, is_whole)
     fails = relation(f, "<" if problem.op == ">=" else "<=")
     hole.combine([fails, relation(pull, ">=")], [relation(push, problem.op)])
 

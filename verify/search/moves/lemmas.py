@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.algebra import polys
+from ...kernel.algebra import Algebra, polys
+from ...kernel.algebra.elementary import log_of
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import Monomial, Poly, add, scale, subtract, term_of
+from ...kernel.algebra.polys import Exponent, Monomial, Poly, add, scale, subtract, term_of
 from ...kernel.errors import Rejected
-from ...kernel.terms import Term, call, conjuncts, margin, relation, substitute, subterms, var
+from ...kernel.terms import Term, call, conjuncts, make, margin, relation, substitute, subterms, var
 from ...library import LEMMAS, Lemma
 from ..holes import Hole
 from ..problem import GENERAL, INEQUALITIES, SIGNED, SPECIFIC, Option, Problem, move
@@ -31,7 +33,6 @@ SPECIAL = {
 }  # fmt: skip
 CLASSICAL = {
     "gamma": ("wendel", "gamma_ratio", "gamma_midpoint", "stirling"),
-    "loggamma": ("log_stirling",),
     "digamma": ("digamma_bounds",),
     "erfc": ("erfc_gaussian", "komatsu"),
 }
@@ -44,34 +45,40 @@ ELEMENTARY = {
 }
 MAX_OPTIONS = 3
 MAX_POWER = 4
-_SHIFTS = {"gamma": (0, 1, 2), "loggamma": (0, 1, 2), "digamma": (0, 1)}  # the normal form steps arguments down
+_SHIFTS = {"gamma": (0, 1, 2), "digamma": (0, 1)}  # the normal form steps arguments down
 
 
 class Bound(NamedTuple):
-    """The margin is `smaller` + weight*(the margin of `fact`), and the fact is a part of the lemma at these values."""
+    """The margin is `smaller` + weight*(the margin of `fact`)."""
 
     lemma: Lemma
     values: list[Term]
-    fact: Term
+    part: Term  # of the lemma at those values
+    fact: Term  # that part, or its logarithm
     weight: Poly
     smaller: Poly
 
 
-def _kind(atom: Term) -> str:
-    return "loggamma" if atom.op == "log" and atom.args[0].op == "gamma" else atom.op
+def _call_in(atom: Term) -> Term:
+    """The logarithm of a special function is bounded through that function."""
+    return atom.args[0] if atom.op == "log" and atom.args[0].op in (*SPECIAL, *CLASSICAL) else atom
+
+
+def _is_exponential(atom: Term) -> bool:
+    return atom.op == "exp" and bool(atom.free)
 
 
 def _subjects(problem: Problem, p: Poly, kind: str) -> dict[Monomial, Term]:
-    """The products of atoms in p that are one call of the function, and those calls."""
+    """The products of atoms in p that are one call of the function, or its logarithm; and those calls."""
     if kind == "exp":
-        labels = filter(None, grouped(p, lambda atom: atom.op == "exp" and bool(atom.free)))
-        return {m: call("exp", term_of(problem.algebra.normal(call("log", term_of({m: fmpq(1)}))))) for m in labels}
-    atoms = sorted((a for a in polys.atoms_of(p) if _kind(a) == kind and a.free), key=lambda a: (-a.size, a.key))
-    return {((atom, 1),): call(kind, *atom.args[0].args) if kind == "loggamma" else atom for atom in atoms}
+        labels = filter(None, grouped(p, _is_exponential))
+        return {m: call("exp", term_of(log_of(problem.algebra, {m: fmpq(1)}))) for m in labels}
+    atoms = (atom for atom in polys.atoms_of(p) if _call_in(atom).op == kind and atom.free)
+    return {((atom, 1),): _call_in(atom) for atom in sorted(atoms, key=lambda atom: (-atom.size, atom.key))}
 
 
 def _patterns(lemma: Lemma, kind: str) -> list[Term]:
-    """The lemma's calls of the function, those of its plainer side first. The first few mention every variable."""
+    """The lemma's calls of the function. Together they mention every variable."""
     calls = sorted((t for t in subterms(lemma.statement.claim) if t.op == kind), key=lambda t: t.size)
     if kind == "gegenbauer":
         calls += [call(kind, t.args[0], 1, t.args[1]) for t in subterms(lemma.statement.claim) if t.op == "chebyshevu"]
@@ -114,48 +121,46 @@ def _facts(lemma: Lemma, values: list[Term]) -> Iterator[Term]:
         yield from (relation(side, part.op, right) for side in sides)
 
 
-def _replaced(problem: Problem, p: Poly, subject: Monomial, gap: Poly) -> tuple[Poly, Poly] | None:
-    """The quotient and the remainder of p by a poly that is linear in the subject."""
-    algebra = problem.algebra
-    if subject[0][0].op == "exp":
-        ours, theirs = (
-            {1: (group := grouped(q, lambda atom: atom.op == "exp" and bool(atom.free)).get(subject, {}))}
-            | {0: subtract(q, algebra.product(group, {subject: fmpq(1)}))}
-            for q in (p, gap)
-        )
-    else:
-        ours, theirs = (
-            {int(e) if e % 1 == 0 else -1: c for e, c in polys.by_powers(q, subject[0][0]).items()} for q in (p, gap)
-        )
-    if set(theirs) == {-1, 0} and (cleared := polys.by_powers(gap, subject[0][0])).keys() == {-1, 0}:
-        theirs, scaling = {1: cleared[0], 0: cleared[-1]}, {subject: fmpq(1)}
-    else:
-        scaling = polys.UNIT
-    if set(theirs) != {0, 1} or not theirs[1] or min(ours) < 0 or not 0 < max(ours) <= MAX_POWER:
+def _by_powers(p: Poly, subject: Monomial) -> dict[Exponent, Poly]:
+    if subject[0][0].op != "exp":
+        return polys.by_powers(p, subject[0][0])
+    group = grouped(p, _is_exponential).get(subject, {})
+    return {1: group, 0: subtract(p, polys.formal_product(group, {subject: fmpq(1)}))}
+
+
+def _divided(algebra: Algebra, p: Poly, subject: Monomial, gap: Poly) -> tuple[Poly, Poly] | None:
+    """The quotient and the remainder of p by a poly that is linear in the subject, or in its inverse."""
+    alone, ours, theirs = {subject: fmpq(1)}, _by_powers(p, subject), _by_powers(gap, subject)
+    low = min(theirs)
+    if set(theirs) != {low, low + 1} or low not in (0, -1) or not set(ours) <= set(range(MAX_POWER + 1)):
         return None
-    inverse = algebra.inverse(theirs[1])
-    root = algebra.product(scale(theirs[0], -1), inverse)
+    inverse = algebra.inverse(theirs[low + 1])
+    root = algebra.product(scale(theirs[low], -1), inverse)
     quotient, carried = polys.constant(0), polys.constant(0)
-    for e in range(max(ours), -1, -1):  # Horner's scheme
-        quotient = add(algebra.product(quotient, {subject: fmpq(1)}), carried)
+    for e in range(int(max(ours)), -1, -1):  # Horner's scheme
+        quotient = add(algebra.product(quotient, alone), carried)
         carried = add(algebra.product(carried, root), ours.get(e, {}))
-    return algebra.product(quotient, inverse, scaling), carried
+    return algebra.product(quotient, inverse, alone if low else polys.UNIT), carried
 
 
 def _bounds(problem: Problem, p: Poly, kind: str, subject: Monomial, lemma: Lemma) -> Iterator[Bound]:
-    subjects, patterns = _subjects(problem, p, kind), _patterns(lemma, kind)
-    partners = [t for m, t in subjects.items() if m != subject]
-    groups = [[subjects[subject]]] if len(patterns) == 1 else [[subjects[subject], other] for other in partners]
-    for group, shift in product(groups, _SHIFTS.get(kind, (0,))):
-        for calls in permutations([call(kind, group[0].args[0] + shift) if shift else group[0], *group[1:]]):
+    algebra, subjects, patterns = problem.algebra, _subjects(problem, p, kind), _patterns(lemma, kind)
+    ours, atom = subjects[subject], subject[0][0]
+    partners = [[]] if len(patterns) == 1 else [[t] for m, t in subjects.items() if m != subject]
+    for others, shift in product(partners, _SHIFTS.get(kind, (0,))):
+        for calls in permutations([call(kind, ours.args[0] + shift) if shift else ours, *others]):
             problem.search.budget.check()
             values = _values(problem, lemma, patterns, list(calls))
             if values is None or not _is_admitted(problem, lemma, values):
                 continue
-            for fact in _facts(lemma, values):
-                division = _replaced(problem, p, subject, problem.algebra.normal(margin(fact)[0]))
-                if division is not None and _survives(problem, fact, *division):
-                    yield Bound(lemma, values, fact, *division)
+            for part in _facts(lemma, values):
+                fact = part if _call_in(atom) is atom else make(part.op, *(call("log", side) for side in part.args))
+                if fact is part or (
+                    part.op != "==" and all(problem.samples.strict_sign(t) == POSITIVE for t in part.args)
+                ):
+                    division = _divided(algebra, p, subject, algebra.normal(margin(fact)[0]))
+                    if division is not None and _survives(problem, fact, *division):
+                        yield Bound(lemma, values, part, fact, *division)
 
 
 def _survives(problem: Problem, fact: Term, weight: Poly, smaller: Poly) -> bool:
@@ -197,33 +202,44 @@ def _apply(problem: Problem, chain: list[Bound], hole: Hole) -> None:
         )
     holes = hole.combine(*summands)
     for bound in chain:
-        statement = bound.lemma.statement
-        citation, *_, last = holes[bound.fact].stated().apply("use", statement=statement.formula, values=bound.values)
-        citation.apply("cite")
-        if bound.fact not in last.goal.facts:
-            whole = substitute(statement.claim, dict(zip(statement.variables, bound.values, strict=True)))
-            last.combine([whole], [relation(whole.args[0], ">=", bound.fact.args[0])])
+        _from_its_lemma(bound, holes[bound.fact].stated())
+
+
+def _from_its_lemma(bound: Bound, hole: Hole) -> None:
+    statement, part = bound.lemma.statement, bound.part
+    citation, *_, hole = hole.apply("use", statement=statement.formula, values=bound.values)
+    citation.apply("cite")
+    if part not in hole.goal.facts:
+        whole = substitute(statement.claim, dict(zip(statement.variables, bound.values, strict=True)))
+        signed, hole = hole.have(part)
+        signed.stated().combine([whole], [relation(whole.args[0], ">=", part.args[0])])
+    if bound.fact is not part:
+        sides = bound.fact.args if part.op[0] == "<" else bound.fact.args[::-1]
+        name = "exp_reflects_" + ("lt" if len(part.op) == 1 else "le")
+        *_, exponentiated, hole = hole.apply("axiom", name=name, values=list(sides))
+        exponentiated.stated().conclude_from(part)
+        hole.conclude_from(relation(sides[0], part.op.replace(">", "<"), sides[1]))
 
 
 def _options(problem: Problem, table: dict[str, tuple[str, ...]], cost: int) -> Iterator[Option]:
-    kinds = dict.fromkeys(_kind(atom) for atom in problem.atoms if atom.free)
-    for kind in kinds if len(problem.samples) else ():
-        for name in table.get(kind, ()):
-            try:
-                for chain in (
-                    _chains(problem, problem.poly, kind, LEMMAS[name]) if name in problem.search.lemmas else ()
-                ):
-                    yield Option(f"{name} at {chain[0].values}", partial(_apply, problem, chain), cost)
-            except Rejected:
-                continue
+    kinds = dict.fromkeys(_call_in(atom).op for atom in problem.atoms if atom.free)
+    names = [(kind, name) for kind in kinds for name in table.get(kind, ()) if name in problem.search.lemmas]
+    for kind, name in names if names and len(problem.samples) else ():
+        with suppress(Rejected):
+            for chain in _chains(problem, problem.poly, kind, LEMMAS[name]):
+                # Where more than the function itself has gone, the bound is likely the one that the claim was made from.
+                fits = _hardness(chain[-1])[0] < difficulty(problem.atoms)[0] - len(chain)
+                yield Option(
+                    f"{name} at {chain[0].values}", partial(_apply, problem, chain), min(cost, -2) if fits else cost
+                )
 
 
-@move(*SIGNED, order=SPECIFIC - 4, depth=1)
+@move(*SIGNED, order=SPECIFIC - 4)
 def special_bounds(problem: Problem) -> Iterator[Option]:
-    yield from islice(_options(problem, SPECIAL, 1), MAX_OPTIONS)
+    yield from islice(_options(problem, SPECIAL, -2), MAX_OPTIONS)
 
 
-@move(*INEQUALITIES, order=SPECIFIC + 4, depth=2)
+@move(*INEQUALITIES, order=SPECIFIC + 4, depth=1)
 def classical_bounds(problem: Problem) -> Iterator[Option]:
     yield from islice(_options(problem, CLASSICAL, 1), MAX_OPTIONS)
 

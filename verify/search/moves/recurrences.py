@@ -1,4 +1,4 @@
-"""Orthogonal polynomials and Bessel functions through their recurrences: a common basis, and induction on the degree."""
+"""Orthogonal polynomials and Bessel functions by their recurrences: a common basis, and induction on the degree."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from functools import partial
 from operator import methodcaller
 
 from ...kernel.algebra import polys
-from ...kernel.algebra.facts import NEGATIVE
+from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, term_of
-from ...kernel.terms import INT, OO, PI, ZERO, Term, conjunction, margin, relation, substitute, subterms
+from ...kernel.terms import INT, ONE, OO, PI, ZERO, Term, call, conjunction, margin, relation, substitute, subterms
 from ..families import POLYNOMIALS, has_member, in_one_basis, members_of, weights_for
 from ..holes import Hole
-from ..problem import AS_WRITTEN, CASES, MIXED, SIGNED, SPECIFIC, Option, Problem, move
+from ..lines import without_faces_where_zero
+from ..problem import AS_WRITTEN, CASES, MIXED, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
 from ..shapes import range_of
 from .cases import by_residue
 from .differences import induction_step
@@ -58,12 +59,12 @@ def _is_in_an_induction(problem: Problem) -> bool:
     return any(fact.op == "forall" and fact.free and has_member(fact) for fact in problem.goal.facts)
 
 
-@move(*SIGNED, order=SPECIFIC - 1, depth=1)
+@move(*SIGNED, order=NORMAL_FORM - 1, depth=1)
 def induction_on_the_degree(problem: Problem) -> Iterator[Option]:
     if not members_of(problem.poly) or _is_in_an_induction(problem):
         return
     for n in _degree_variables(problem):
-        yield Option(f"two steps in {n}", partial(_two_steps, problem, n))
+        yield Option(f"two steps in {n}", partial(_two_steps, problem, n), 0)
         yield Option(f"induction on {n}", partial(_one_step, problem, n), 1 if problem.op == "==" else 2)
 
 
@@ -105,6 +106,21 @@ def quarter_turns(problem: Problem) -> Iterator[Option]:
                 if problem.algebra.are_equal(t.args[0], n * PI / 2):
                     yield Option(f"{n} mod 2", partial(by_residue, n, 2), 0, commits=True)
                     return
+
+
+@move(*SIGNED, order=CASES + 2, depth=1)
+def poles_of_the_second_kind(problem: Problem) -> Iterator[Option]:
+    """U_n(cos(t)) is a quotient of sines, except where sin(t) vanishes."""
+    for member in members_of(problem.poly):
+        if member.op == "gegenbauer" and member.args[1] is ONE and member.args[2].op == "cos":
+            sine = call("sin", member.args[2].args[0])
+            if problem.samples.strict_sign(sine) == POSITIVE:
+                yield Option(f"{sine} > 0", partial(_off_the_poles, problem, sine), 0)
+                return
+
+
+def _off_the_poles(problem: Problem, sine: Term, hole: Hole) -> None:
+    without_faces_where_zero(problem.search, hole, sine).knowing(relation(sine, ">"))
 
 
 @move(*SIGNED, order=AS_WRITTEN + 3, depth=1)
