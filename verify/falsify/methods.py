@@ -34,7 +34,7 @@ def search(hunt: Hunt, *, is_thorough: bool) -> None:
         _integers_in_turn(hunt, spaces[0])
     faces = list(islice((face for space in spaces for face in faces_of(space)), 200 if is_thorough else 40))
     faces += islice((edge for face in faces for edge in faces_of(face)), 60 if is_thorough else 0)
-    for method in (_simple_points, _random_points, _descents):
+    for method in (_simple_points, _random_points, _descents, _integers_in_turn):
         faces = [face for face in faces if face.free or method is _simple_points]
         for face in faces:
             with hunt.allowance(1.5 / len(faces)):

@@ -54,7 +54,7 @@ class Probe:
         known = balls(point)
         values = [known[x] for x in self.variables]
         if not all(map(arb.is_finite, values)):
-            return Reading(OUTSIDE, values, len(self.guards) + 1)
+            return Reading(OUTSIDE if any(map(arb.is_nan, values)) else BLANK, values)
         is_on_an_edge = False
         for count, slot in enumerate(self.guards):
             slack = self.tape.run(values, slot)

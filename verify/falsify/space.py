@@ -41,7 +41,7 @@ Point = dict[Term, Exact]
 
 _SIMPLE = [fmpq(n, d) for n, d in ((0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (10, 1), (1, 3), (1, 4), (5, 1))]
 _SIMPLE += [fmpq(n, d) for n, d in ((3, 2), (1, 10), (2, 3), (3, 4), (100, 1), (1, 100), (9, 10), (1000, 1))]
-_SIMPLE += [fmpq(10) ** k for k in (6, -6, 50, -50)]
+_SIMPLE += [fmpq(10) ** k for k in (6, -6, 50, -50, 500)]
 
 
 class Space:
@@ -130,7 +130,7 @@ class Space:
                 yield from extend({**point, x: values[i]}, rank - i)
 
         known = {x: self.landmarks(x, {}) for x in self.free if x in self.fixed_ends}
-        for rank in range(min(46 * len(self.free), 60) + 1):
+        for rank in range(min(48 * len(self.free), 60) + 1):
             yield from extend({}, rank)
 
 

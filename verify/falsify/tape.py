@@ -137,9 +137,13 @@ class _Loop:
             return self.long(*free)
         if key != self.key:
             self.key, self.partial = key, [arb(0 if self.is_sum else 1)]
+        meter = self.tape.meter
+        limit = meter.steps + KERNEL_STEP * meter.kernel_limit
         for k in range(first + len(self.partial) - 1, last + 1):
+            if meter.steps > limit:
+                return UNKNOWN
             values = [arb(k), *parameters]
-            self.tape.meter.steps += 4
+            meter.steps += 4
             value = self.tape.run(values, self.slot)
             if not value.is_finite():
                 return NO_VALUE if self.tape.seems_undefined(values, self.slot) else UNKNOWN
@@ -184,7 +188,9 @@ _DIRECT: dict[str, Callable[..., arb]] = {
     **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
     **{op: getattr(arb, op) for op in ("exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "pi")},
     **{op: getattr(arb, op) for op in ("sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc")},
-    **{op: getattr(arb, op) for op in ("digamma", "lambertw", "min", "max", "floor", "ceil")},
+    **{op: getattr(arb, op) for op in ("digamma", "lambertw", "min", "max")},
+    "floor": lambda x: x.floor() if x.is_finite() else x,
+    "ceil": lambda x: x.ceil() if x.is_finite() else x,
     **{op: _slack(op) for op in RELATIONS},
     "div": operator.truediv,
     "pow": _power,

@@ -119,7 +119,9 @@ class Growth:
     def _sum(self, terms: Expansion) -> Expansion:
         merged: Expansion = []
         for c, m in terms:
-            like = next((i for i, (_, other) in enumerate(merged) if _is_exact(m) and _is_exact(other) and m == other), -1)
+            like = next(
+                (i for i, (_, other) in enumerate(merged) if _is_exact(m) and _is_exact(other) and m == other), -1
+            )
             if like < 0:
                 merged.append((c, m))
             else:
@@ -152,7 +154,13 @@ class Growth:
             return self._sum([*f, (-_FRACTION if op == "floor" else _FRACTION, {})])
         if op == "abs":
             c, m = self.collapse(f)
-            return f if c.certainly_nonnegative() else self.expand(-args[0]) if c.certainly_nonpositive() else [(abs(c), m)]
+            return (
+                f
+                if c.certainly_nonnegative()
+                else self.expand(-args[0])
+                if c.certainly_nonpositive()
+                else [(abs(c), m)]
+            )
         if op in ("min", "max"):
             is_first_larger = compare(self.collapse(self.expand(args[0] - args[1]))[0], ">=", _0)
             if is_first_larger is not None:
@@ -169,7 +177,9 @@ class Growth:
         op, y = term.op, term.args[-1]
         if op == "binomial":  # expanding the logarithms shows that all three arguments are positive
             n, k = term.args
-            return self.expand(call("exp", call("loggamma", n + 1) - call("loggamma", k + 1) - call("loggamma", n - k + 1)))
+            return self.expand(
+                call("exp", call("loggamma", n + 1) - call("loggamma", k + 1) - call("loggamma", n - k + 1))
+            )
         if op in ("factorial", "sinh", "cosh", "asinh"):
             return self.expand(instance(FUNCTIONS[op].parameters, FUNCTIONS[op].equals, y))
         if not self.range(self.expand(y)).certainly_positive():
@@ -232,12 +242,12 @@ class Growth:
             c, m, near_one = self._factored(f)
         except Unknown:
             (c, m), near_one = self.collapse(f), [(_1, {})]
-        with_exponent = self.evaluator.at(_Z, exponent)
-        leading = with_exponent.at(_Y, c).value(_Y**_Z), _raised(m, exponent)
+        formula = _Y**exponent if isinstance(exponent, fmpq) else _Y**_Z
+        leading = self.evaluator.at(_Z, exponent).at(_Y, c).value(formula), _raised(m, exponent)
         if len(near_one) == 1 and isinstance(near_one[0][0], fmpq) and near_one[0] == (1, {}):
             return self._sum([leading])
         if isinstance(exponent, fmpq):
-            return self._times([leading], self._compose(_Y**exponent, near_one))
+            return self._times([leading], self._compose(formula, near_one))
         return self._times([leading], self._exp(self._times([(exponent, {})], self._log(near_one))))
 
     def _general_power(self, base: Term, exponent: Term) -> Expansion:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from flint import acb, arb, ctx, fmpq
 
+from .calculus import continuity_conditions
 from .continuation import Continuation
-from .errors import TooLarge
+from .definedness import conditions
+from .errors import Rejected, TooLarge
 from .evaluation import Evaluator, Undefined, Unknown, each
 from .intervals import ZERO_ONLY, Interval
 from .tails import far_tail
-from .terms import NEG_OO, OO, Term, fresh, is_infinite, num, relation, substitute
+from .terms import NEG_OO, OO, REAL, ZERO, Term, fresh, is_infinite, num, relation, substitute
 from .values import Value
 
 MAX_PRECISION = 1_500
@@ -21,7 +24,7 @@ Integrand = Callable[[acb, bool], acb]
 def integral(evaluator: Evaluator, term: Term) -> Value:
     lo, hi = term.args[2:]
     ends = each(evaluator.interval, [end for end in (lo, hi) if not is_infinite(end)])
-    if lo is OO or hi is NEG_OO or not all(end.is_bounded() for end in ends):
+    if term.args[1].sort != REAL or lo is OO or hi is NEG_OO or not all(end.is_bounded() for end in ends):
         raise Unknown
     if len(ends) == 2:
         if evaluator.truth(relation(lo, "==", hi)):
@@ -129,7 +132,21 @@ def _look_for_a_gap(evaluator: Evaluator, term: Term, body: Term, t: Term, a: ar
         except Undefined:
             raise Undefined(term) from None
         except Unknown:
+            if _crosses_a_pole(evaluator, body, t, lo, hi):
+                raise Undefined(term) from None
             pending += [((lo + hi) / 2, hi), (lo, (lo + hi) / 2)]
+
+
+def _crosses_a_pole(evaluator: Evaluator, body: Term, t: Term, lo: fmpq, hi: fmpq) -> bool:
+    """Whether a denominator is continuous on [lo, hi] and has opposite signs at the two ends."""
+    across = evaluator.at(t, Interval.between(lo, hi))
+    for denominator in (c.args[0] for c in conditions(body) if c.op == "!=" and c.args[1] is ZERO):
+        with suppress(Unknown, Undefined, Rejected):
+            across.value(denominator)
+            left, right = (evaluator.at(t, end).interval(denominator) for end in (lo, hi))
+            if (left * right).certainly_negative() and all(map(across.truth, continuity_conditions(denominator, t))):
+                return True
+    return False
 
 
 def simplest_between(lo: fmpq, hi: fmpq) -> fmpq:
@@ -151,6 +168,9 @@ def quadrature(integrand: Integrand, a: arb, b: arb) -> acb:
     """
     if ctx.prec > MAX_PRECISION:
         raise TooLarge(f"integrals are evaluated to at most {MAX_PRECISION} bits")
+    if b > a * 2**200 > 0:  # Arb halves the range, which would take too long to reach the small end
+        middle = (a * b).sqrt().mid()
+        return quadrature(integrand, a, middle) + quadrature(integrand, middle, b)
     failures: list[Exception] = []
 
     def guarded(z: acb, is_analytic: bool) -> acb:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
+from .calculus import derivative
+from .errors import Rejected
 from .evaluation import Evaluator, Undefined, Unknown
-from .growth import LOG, LOGLOG, MIN_START, Growth, Monomial, monomial
-from .intervals import WHOLE, ZERO_ONLY, Interval
-from .ranges import log, power
-from .terms import Term
+from .growth import LOG, LOGLOG, MIN_START, Expansion, Growth, Monomial, monomial
+from .intervals import UNIT, WHOLE, ZERO_ONLY, Interval
+from .ranges import ELEMENTARY, log, power
+from .terms import ONE, REAL, Term, fresh, make, substitute
 from .values import Value, as_interval, compare
 
 _0, _1 = fmpq(0), fmpq(1)
+_HALF = Interval.of(fmpq(1, 2))
+_SLOW_DECAY = monomial(_0, fmpq(-1, 16))
 _SLOWEST_DIVERGENT = monomial(-_1, -_1)  # 1/(x log x)
 
 
@@ -32,17 +37,70 @@ def far_tail(evaluator: Evaluator, binder: Term, body: Term, x: Term, first: int
             continue
         if growth.range([growth.collapse(f)], _SLOWEST_DIVERGENT).certainly_nonzero():
             raise Undefined(binder)
-        tail = ZERO_ONLY
-        for c, m in f:
-            model, total = _model(m, cut, is_sum=binder.op != "integral")
-            tail += growth.range([(c, m)], model) * total
+        tail = sum(_tails(growth, f, cut, is_sum=binder.op != "integral"), ZERO_ONLY)
+        with suppress(Unknown):
+            tail = tail.intersect(_wave_tail(evaluator, binder, body, x, cut))
         if tail.is_bounded() and (not best[1].is_bounded() or _width(tail) < _width(best[1]) / 4):
             best = cut, tail
-            if _width(tail) <= tolerance:
+            # The part before the cut is followed wave by wave, so it must stay short.
+            if _width(tail) <= tolerance or (cut - first > 8 * ctx.prec and _oscillates(growth)):
                 break
     if not best[1].is_bounded():
         raise Unknown
     return best
+
+
+def _tails(growth: Growth, f: Expansion, cut: int, *, is_sum: bool) -> Iterator[Interval]:
+    for c, m in f:
+        model, total = _model(m, cut, is_sum=is_sum)
+        yield growth.range([(c, m)], model) * total
+
+
+def _oscillates(growth: Growth) -> bool:
+    angles = [t.args[0] for t in growth.known if t.op in ("sin", "cos")]
+    return not all(growth.range(growth.expand(angle)).is_bounded() for angle in angles)
+
+
+def _wave_tail(evaluator: Evaluator, binder: Term, body: Term, x: Term, cut: int) -> Interval:
+    """For g(x) sin(a*x + b), or cos. Partial integrals of the wave are at most 2/|a|, and sums 1/|sin(a/2)|.
+
+    If g tends to 0, the tail is at most that bound times the integral of |g'|, by parts. If g stays away from 0, there
+    is no limit: each half wave adds too much, and sin(a*k + b) does not tend to 0 unless sin(a) is 0.
+    """
+    amplitude, angle = _wave_factor(body, x)
+    try:
+        a = evaluator.at(x, _1).interval(angle) - evaluator.at(x, _0).interval(angle)
+        y = fresh(x, {x} | body.free, REAL)
+        g, growth = substitute(amplitude, {x: y}), Growth(evaluator, y, cut)
+        size, slope = [growth.collapse(growth.expand(g))], derivative(g, y, two_sided=True)
+    except (Undefined, Rejected):
+        raise Unknown from None
+    is_sum, sin = binder.op != "integral", ELEMENTARY["sin"]
+    if growth.range(size).certainly_nonzero() and (sin(a) if is_sum else a).certainly_nonzero():
+        raise Undefined(binder)
+    rate = sin(a * _HALF) if is_sum else a * _HALF
+    if not (rate.certainly_nonzero() and growth.range(size, _SLOW_DECAY).is_bounded()):
+        raise Unknown
+    return UNIT * sum(map(abs, _tails(growth, growth.expand(slope), cut, is_sum=False)), ZERO_ONLY) / rate
+
+
+def _wave_factor(t: Term, x: Term) -> tuple[Term, Term]:
+    """g and the angle, if t is g times the sine or cosine of an angle that is linear in x."""
+    if t.op in ("sin", "cos") and x in t.free and _is_linear(t.args[0], x):
+        return ONE, t.args[0]
+    for i in range({"mul": 2, "div": 1, "neg": 1}.get(t.op, 0)):
+        with suppress(Unknown):
+            rest, angle = _wave_factor(t.args[i], x)
+            return make(t.op, *t.args[:i], rest, *t.args[i + 1 :]), angle
+    raise Unknown
+
+
+def _is_linear(t: Term, x: Term) -> bool:
+    holders = [i for i, arg in enumerate(t.args) if x in arg.free]
+    is_allowed = (
+        t.op in ("add", "sub", "neg") or (t.op == "mul" and len(holders) == 1) or (t.op, holders) == ("div", [0])
+    )
+    return t is x or (is_allowed and all(_is_linear(t.args[i], x) for i in holders))
 
 
 def tends_to_zero(evaluator: Evaluator, body: Term, x: Term, first: int) -> bool:
@@ -53,7 +111,7 @@ def tends_to_zero(evaluator: Evaluator, body: Term, x: Term, first: int) -> bool
             single = [growth.collapse(growth.expand(body))]
         except Unknown:
             continue
-        if growth.range(single, monomial(_0, fmpq(-1, 16))).is_bounded():
+        if growth.range(single, _SLOW_DECAY).is_bounded():
             return True
         if growth.range(single).certainly_nonzero():
             return False
