@@ -20,13 +20,28 @@ def replay(text: str) -> Certificate:
     """The certificate, if the kernel confirms its verdict given what it cites. Otherwise raises `Rejected`."""
     certificate, checksum = loads(text)
     proofs = read_steps(certificate.proof)
-    if certificate.statement:
+    if certificate.asymptotic and certificate.verdict != "open":
+        _check_asymptotic(certificate, proofs)
+    elif certificate.statement:
         _check_verdict(certificate, proofs)
     else:
         require(certificate.verdict == "open" and not proofs and not certificate.digest, "it has no statement")
         require(not certificate.cites and not certificate.instances, "it has no statement")
     require(checksum == certificate.checksum, "its checksum does not match: the file was edited or damaged")
     return certificate
+
+
+def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> None:
+    from .asymptotic import statement_needed
+
+    require(certificate.verdict in ("proved", "refuted"), "an asymptotic claim is proved, refuted or open")
+    needed = statement_needed(certificate.asymptotic, certificate.verdict)
+    digest = digest_of(needed.formula)
+    if certificate.verdict == "proved":
+        require(certificate.digest == digest, "its statement is not its asymptotic claim with those values")
+        return _check_verdict(certificate, proofs)
+    require(not (certificate.statement or certificate.digest or certificate.cites), "a sequence stands alone")
+    return _check_verdict(replace(certificate, statement=str(needed), verdict="proved", digest=digest), proofs)
 
 
 def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> None:

@@ -17,7 +17,7 @@ MAX_STEPS = 500_000
 VERDICTS = ("proved", "refuted", "undefined", "assumed", "open")
 
 Json = dict[str, Any]
-_ONE_ENTRY_A_LINE = ("recorded", "cites", "instances", "proof")
+_ONE_ENTRY_A_LINE = ("asymptotic", "recorded", "cites", "instances", "proof")
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Certificate:
     label: str = ""
     statement: str = ""
     verdict: str = "open"
+    asymptotic: Json = field(default_factory=dict)  # a claim with hidden constants, to which the verdict belongs
     constants: dict[str, str] = field(default_factory=dict)
     witness: Json = field(default_factory=dict)
     recorded: Json = field(default_factory=dict)  # evidence and remarks, which a replay does not check

@@ -1,0 +1,206 @@
+"""Reads O, Ω, Θ, ≲, ≳, ≍, "for sufficiently large n" and "for some C" as a statement with constants in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..audit.vocabulary import Clauses
+from ..kernel.asymptotics import Asymptotic
+from ..kernel.errors import InputError
+from ..kernel.evident import is_evident
+from ..kernel.goals import Goal
+from ..kernel.parser import parse, parse_term, scope_of
+from ..kernel.statements import Statement
+from ..kernel.syntax import tokens_of
+from ..kernel.terms import BOOL, OO, Term, relation, substitute, subterms, var
+
+_NAME = r"(?!(?:for|if|where|as|in|and|depending)\b)[^\W\d]\w*'*"
+_NAMES = rf"{_NAME}(?:(?:\s*,\s*|\s+and\s+){_NAME})*"
+_SUBSCRIPT = rf"(?:_(?:\{{\s*(?P<listed>{_NAMES})\s*\}}|(?P<single>{_NAME})))?"
+_SIZE = r"(?:sufficiently\s+(?P<size>large|small)|(?P<other>large|small)\s+enough)"
+_ARROW = r"(?:->|→)"
+_END = r"(?:(?!,|\b(?:for|if|where|depending|and)\b).)+"
+_PHRASES = {
+    "adverb": re.compile(rf"(?:all\s+)?{_SIZE}\s+(?=(?P<names>{_NAMES})\s*(?:\bin\b|∈))"),
+    "size": re.compile(rf",?\s*\bfor\s+(?:all\s+)?{_SIZE}\s+(?P<names>{_NAMES})"),
+    "size after": re.compile(rf",?\s*\bfor\s+(?:all\s+)?(?P<names>{_NAMES})\s+{_SIZE}"),
+    "some": re.compile(rf",?\s*\bfor\s+some\s+(?:constants?\s+)?(?P<names>{_NAMES})(?:\s*>\s*0\b)?"),
+    "depending": re.compile(rf",?\s*\bdepending\s+(?:only\s+)?on\s+(?P<names>{_NAMES})"),
+    "as": re.compile(rf",?\s*\bas\s+(?P<limits>{_NAMES}\s*{_ARROW}{_END}(?:(?:,|and)\s*{_NAMES}\s*{_ARROW}{_END})*)"),
+}
+_SIGN = re.compile(rf"(?P<sign>≲|≳|≍|<~|>~){_SUBSCRIPT}|(?P<plain><=|>=|==|!=|[<>=≤≥≠∈])")
+_ORDER = re.compile(rf"(?<![\w'])(?P<order>O|Omega|Ω|Theta|Θ){_SUBSCRIPT}\s*\(")
+_SPELLED = {
+    "≤": "<=",
+    "<": "<=",
+    "≥": ">=",
+    ">": ">=",
+    "=": "==",
+    "∈": "==",
+    "<~": "≲",
+    ">~": "≳",
+    "Ω": "Omega",
+    "Θ": "Theta",
+}
+
+
+class Notation(NamedTuple):
+    """An ordinary statement's text, in which the constants are free."""
+
+    text: str
+    constants: tuple[str, ...]
+    parameters: tuple[str, ...]
+    limits: dict[str, str]
+    has_order: bool  # it uses O, Ω or Θ, so its unbounded variables are large unless it says otherwise
+
+    def claim(self, complete: Callable[[str], str] = str) -> Asymptotic:
+        """`complete` adds the domains and definitions that a paper supplies."""
+        constants = tuple(map(var, self.constants))
+        statement = parse(complete(self.text), scope_of(constants))
+        known = {x.value: x for x in statement.variables}
+        for name in (*self.parameters, *self.limits):
+            if name not in known:
+                raise InputError(f"the variable {name} has no domain", hint=f"add `for {name} in 1..oo`, say")
+        for name in sorted(set(self.parameters) & set(self.limits)):
+            raise InputError(f"{name} tends to a limit, so the constants cannot depend on it")
+        for name in sorted(set(self.constants) & set(known)):
+            raise InputError(f"{name} is a constant, so it can have no domain")
+        limits = {known[name]: parse_term(re.sub(r"^\+|\^?[+-]$", "", end)) for name, end in self.limits.items()}
+        if any(end.sort == BOOL for end in limits.values()):
+            raise InputError("a limit is a number, oo or -oo")
+        if self.has_order and not limits:
+            limits = {d.variable: OO for d in statement.domains if d.hi is OO and d.name not in self.parameters}
+        _check_sides(statement, self.limits)
+        parameters = tuple(x for x in statement.variables if x.value in self.parameters)
+        return Asymptotic(_without_idle_bars(statement, constants), constants, parameters, limits)
+
+
+def _check_sides(statement: Statement, limits: dict[str, str]) -> None:
+    for domain in statement.domains:
+        end = limits.get(domain.name, "")
+        if end.endswith(("+", "-")) and parse_term(end.rstrip("^+-")) is not (
+            domain.lo if end[-1] == "+" else domain.hi
+        ):
+            raise InputError(f"{domain.name} -> {end} needs a domain that ends there")
+
+
+def read_notation(
+    text: str, depends_on: Sequence[str] = (), is_defined: Callable[[str], bool] = lambda name: False
+) -> Notation | None:
+    """None if the text uses none of this notation. `is_defined` tells the names that hide O, Omega or Theta."""
+    reader = _Reader(text, is_defined)
+    rest = reader.without_phrases(" ".join(text.split()))
+    clauses = Clauses.of(rest)
+    claim = reader.claim(clauses.claim, clauses.definitions)
+    if not (reader.constants or reader.limits or reader.parameters):
+        return None
+    parameters = tuple(dict.fromkeys([*reader.parameters, *depends_on]))
+    return Notation(
+        str(clauses._replace(claim=claim)), tuple(reader.constants), parameters, reader.limits, reader.has_order
+    )
+
+
+def _names(text: str | None) -> list[str]:
+    return [token.text for token in tokens_of(text or "") if token.kind == "name"]
+
+
+class _Reader:
+    def __init__(self, text: str, is_defined: Callable[[str], bool]) -> None:
+        self.taken, self.is_defined = set(_names(text)), is_defined
+        self.constants: list[str] = []
+        self.parameters: list[str] = []
+        self.limits: dict[str, str] = {}
+        self.has_order = False
+
+    def without_phrases(self, text: str) -> str:
+        for kind, pattern in _PHRASES.items():
+            while match := pattern.search(text):
+                text = f"{text[: match.start()]} {text[match.end() :]}"
+                if kind == "as":
+                    for names, end in re.findall(rf"({_NAMES})\s*{_ARROW}({_END})", match["limits"]):
+                        self.limits |= dict.fromkeys(_names(names), end.strip())
+                elif kind in ("some", "depending"):
+                    (self.constants if kind == "some" else self.parameters).extend(_names(match["names"]))
+                else:
+                    self.limits |= dict.fromkeys(_names(match["names"]), "oo" if "large" in match.groups() else "0")
+        return text
+
+    def constant(self, letter: str) -> str:
+        names = (letter, *(f"{letter}_{n}" for n in range(1, len(self.taken) + 2)))
+        self.constants.append(name := next(n for n in names if n not in self.taken and not self.is_defined(n)))
+        self.taken.add(name)
+        return name
+
+    def claim(self, text: str, definitions: str) -> str:
+        signs = list(_outermost(_SIGN, text))
+        cuts = [0, *(place for match in signs for place in match.span()), len(text)]
+        sides = [text[start:stop].strip() for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
+        orders = [
+            match
+            for match in _ORDER.finditer(text)
+            if not self.is_defined(match.group()[:-1].strip()) and match.group()[:-1].strip() not in _names(definitions)
+        ]
+        if not orders and not any(match["sign"] for match in signs):
+            return text
+        if (
+            not all(sides)
+            or not signs
+            or re.search(r"\b(and|or)\b", "".join(m.group() for m in _outermost(re.compile(r"\w+|\W"), text)))
+        ):
+            raise InputError("an asymptotic claim is one relation or one chain of them")
+        links = [self.link(left, sign, right) for left, sign, right in zip(sides, signs, sides[1:], strict=False)]
+        if len(orders) > 1 or (orders and not self.has_order):
+            raise InputError("O, Omega or Theta may stand once, at the end of the last side", hint="write f = h + O(g)")
+        return " and ".join(links)
+
+    def link(self, left: str, match: re.Match[str], right: str) -> str:
+        self.parameters += _names(match["listed"] or match["single"])
+        sign = _SPELLED.get(match["sign"] or match["plain"], match["sign"] or match["plain"])
+        if match["sign"]:
+            lower = [f"{left} >= {self.constant('c')}*({right})"] if sign != "≲" else []
+            return " and ".join(lower + ([f"{left} <= {self.constant('C')}*({right})"] if sign != "≳" else []))
+        order = next(_outermost(_ORDER, right), None)
+        head = right[: order.start()].strip() if order else ""
+        if order is None or head[-1:] not in ("", "+", "-") or _closing(right, order.end()) != len(right):
+            return f"{left} {match['plain']} {right}"
+        self.has_order = True
+        self.parameters += _names(order["listed"] or order["single"])
+        name, size = _SPELLED.get(order["order"], order["order"]), f"abs({right[order.end() : -1]})"
+        if sign == "==":
+            error = f"abs({left} - ({head[:-1]}))" if head[:-1].strip() else f"abs({left})"
+            lower = [f"{error} >= {self.constant('c')}*{size}"] if name != "O" else []
+            return " and ".join(lower + ([f"{error} <= {self.constant('C')}*{size}"] if name != "Omega" else []))
+        if name != ("O" if (sign == "<=") != (head[-1:] == "-") else "Omega") or sign not in ("<=", ">="):
+            hint = "write f <= h + O(g), f >= h - O(g), f >= h + Omega(g) or f <= h - Omega(g)"
+            raise InputError(f"{order['order']} cannot follow {match['plain']} with this sign", hint=hint)
+        return f"{left} {sign} {head} {self.constant('C' if name == 'O' else 'c')}*{size}"
+
+
+def _depths(text: str) -> list[int]:
+    """The number of brackets that are open before each character, and at the end."""
+    depths = [0]
+    for character in text:
+        depths.append(depths[-1] + (character in "([") - (character in ")]"))
+    return depths
+
+
+def _outermost(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    depths = _depths(text)
+    return (match for match in pattern.finditer(text) if depths[match.start()] == 0)
+
+
+def _closing(text: str, inside: int) -> int | None:
+    """The position after the bracket that closes the one before `inside`."""
+    return next((i for i, depth in enumerate(_depths(text)) if i > inside and depth == 0), None)
+
+
+def _without_idle_bars(statement: Statement, constants: tuple[Term, ...]) -> Statement:
+    """|t| is t where t >= 0 is evident."""
+    known = {*statement.variables, *constants}
+    goal = Goal((*constants, *statement.variables), (), statement.claim)
+    goal = goal.knowing(*(c for domain in statement.domains for c in domain.conditions), *statement.hypotheses)
+    bars = [t for t in subterms(statement.claim) if t.op == "abs" and t.free <= known]
+    idle = {t: t.args[0] for t in bars if is_evident(goal._replace(claim=relation(t.args[0], ">=")))}
+    return statement._replace(claim=substitute(statement.claim, idle)) if idle else statement

@@ -1,0 +1,70 @@
+"""Decides the statements to which a result is reduced, and writes their certificates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..budget import Budget
+from ..decide import Decision, decide
+from ..kernel.errors import Rejected
+from ..kernel.goals import Goal
+from ..kernel.replay import check
+from ..kernel.statements import Statement
+from ..kernel.witness import Witness
+
+if TYPE_CHECKING:
+    from ..certificates.format import Certificate
+    from ..search.holes import Hole
+
+
+class Settled(NamedTuple):
+    """A statement and its decision. With `asymptotic`, they settle that claim instead: see docs/certificates.md."""
+
+    statement: Statement
+    decision: Decision
+    asymptotic: Mapping[str, Any] = {}
+
+    @classmethod
+    def refuted(cls, statement: Statement, witness: Witness) -> Settled:
+        return cls(statement, Decision(witness.verdict, witness=witness))
+
+    def certificate(self, text: str = "", labels: Mapping[str, str] = {}) -> Certificate:
+        """`text` spells the statement as its author did. `labels` names what the proof may cite, by digest."""
+        from ..audit.jobs import lone_job
+        from ..audit.work import certificate_of
+        from ..certificates.asymptotic import refutation
+
+        job = lone_job(text or str(self.statement), 0)._replace(labels=labels)
+        if "sequence" in self.asymptotic:
+            return refutation(certificate_of(self.decision, job, self.statement), dict(self.asymptotic))
+        job.heading.asymptotic = dict(self.asymptotic)
+        return certificate_of(self.decision, job, self.statement)
+
+
+class Prover(NamedTuple):
+    """The author's citations and hints."""
+
+    using: tuple[Any, ...] = ()
+    by: Any = None
+    scope: Any = None
+
+    def decide(self, statement: Statement, budget: Budget) -> Settled:
+        if budget.left <= 0:
+            return Settled(statement, Decision("open", reason="time ran out"))
+        return Settled(statement, decide(statement, budget, using=self.using, by=self.by, scope=self.scope))
+
+    def complete(self, statement: Statement, outline: Callable[[Hole], None], budget: Budget) -> Settled:
+        """Searches for the parts that an outline of the proof leaves open."""
+        from ..search.attempt import Attempt
+        from ..search.holes import Hole
+
+        attempt = Attempt(Goal.of(statement.formula))
+        attempt.root = Hole(attempt.goal)
+        try:
+            outline(attempt.root)
+            if (proof := attempt.run(budget)) is not None:
+                return Settled(statement, Decision("proved", proof, check(statement.formula, proof)))
+        except Rejected:
+            pass
+        return Settled(statement, Decision("open", reason="the outline was not completed"))

@@ -1,0 +1,84 @@
+"""The nearest true statements to a false one. Each differs from it in one place, and is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..budget import Budget
+from ..falsify import admissible_point
+from ..kernel.parser import parse
+from .edits import Edit, Original, edits_of
+from .points import check_evaluable
+from .proving import Prover, Settled
+
+
+class Repair(NamedTuple):
+    kind: str  # "sign", "point", "constant", "range", "hypothesis" or "factor"
+    change: str
+    statement: str
+    settled: Settled
+
+    @property
+    def certificate(self) -> str:
+        return str(self.settled.certificate(self.statement))
+
+    def __repr__(self) -> str:
+        return f"{self.statement}  ({self.change})"
+
+
+@dataclass
+class Repairs:
+    """`verdict` and `witness` are those of the statement as it was given. `repairs` has the nearest first."""
+
+    verdict: str
+    witness: dict[str, str] = field(default_factory=dict)
+    repairs: list[Repair] = field(default_factory=list)
+    reason: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        listed = [
+            {"kind": r.kind, "change": r.change, "statement": r.statement, "verdict": "proved"} for r in self.repairs
+        ]
+        return {**{key: value for key, value in vars(self).items() if value}, "repairs": listed}
+
+    def __repr__(self) -> str:
+        from .wording import describe_repairs
+
+        return describe_repairs(self.to_json())
+
+
+def find_repairs(text: str, digits: int, count: int, budget: Budget) -> Repairs:
+    statement = parse(text)
+    check_evaluable(statement, "a repair")
+    decision = Prover().decide(statement, budget.share(0.5)).decision
+    if decision.witness is None:
+        return Repairs(decision.verdict, reason=decision.reason)
+    edits = edits_of(Original(text, statement, decision.witness), digits, budget.share(0.45))
+    found: dict[int, Repair] = {}
+    for allowance, tries in _rounds(budget, lambda: bool(found)):
+        for i, edit in enumerate(edits):
+            if len(found) >= count and i > sorted(found)[count - 1] or budget.left <= 0:
+                break
+            is_further = bool(found) and i > min(found) and tries.start
+            if i not in found and not is_further and (repair := _proved(edit, allowance(), tries)):
+                found[i] = repair
+    repairs = list({found[i].settled.statement.formula: found[i] for i in sorted(found)}.values())[:count]
+    return Repairs(decision.verdict, decision.witness.texts, repairs, "" if repairs else "no repair was proved in time")
+
+
+def _rounds(budget: Budget, has_one: Callable[[], bool]) -> Iterator[tuple[Callable[[], Budget], slice]]:
+    """A short try at the sharpest form of each edit; then at looser ones; then, if all failed, a long one."""
+    whole = budget.left
+    yield (lambda: Budget(min(whole / 8, budget.left))), slice(0, 1)
+    yield (lambda: Budget(min(whole / 5, budget.left))), slice(1, None)
+    if not has_one():
+        yield (lambda: budget.share(0.6)), slice(0, 1)
+
+
+def _proved(edit: Edit, budget: Budget, tries: slice) -> Repair | None:
+    found = edit.prove(budget, tries)
+    if found is None or admissible_point(found[2].statement) is None:
+        return None
+    return Repair(edit.kind, *found)
