@@ -92,7 +92,7 @@ def plain_hypothesis(examples: int) -> str:
 
 
 def audit(source: str, out: Path | None = None) -> Any:
-    return load_papers(source)[0].run(out, jobs=1)
+    return load_papers(source)[0].audit(out, jobs=1)
 
 
 def replay_folder(folder: Path) -> None:
@@ -121,6 +121,7 @@ def cases(folder: Path) -> Iterator[Case]:
         yield Case("bound", size, ("bound", "--sup", text), partial(verify.bound, sup=text))
     for n in (1_000, 1_000_000):
         yield Case("grid", f"{n:,} points", grid_arguments(n), partial(certified_grid, n), partial(loop_over_mpmath, n))
+    arguments: tuple[object, ...]
     for n in (100, 3_000):
         call = partial(verify.fuzz, PINSKER, examples=n, timeout=100)
         arguments = ("fuzz", PINSKER, "--examples", n, "--timeout", 100)
@@ -150,5 +151,5 @@ def features() -> str:
         for case in cases(Path(folder)):
             run = best_of(3, partial(command, *case.arguments, "--jobs", 1, statuses=case.statuses))
             in_python = duration(apart(python_seconds, case))
-            rows.append((case.feature, case.input, duration(run.cpu), f"{run.megabytes:.0f}", in_python, case.peer()))
-    return table(("feature", "input", "command", "MB", "Python", "peer"), rows)
+            rows.append((case.feature, case.input, duration(run.cpu), in_python, case.peer()))
+    return table(("feature", "input", "command", "Python", "peer"), rows)

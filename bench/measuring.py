@@ -24,7 +24,6 @@ Result = TypeVar("Result")
 class Run(NamedTuple):
     cpu: float  # of the command and its workers
     elapsed: float
-    megabytes: float  # the peak of its largest process
     output: str
 
     @property
@@ -46,8 +45,7 @@ def command(*arguments: object, statuses: Sequence[int] = (0,), cache: Path | No
         if process.returncode not in statuses:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         output.seek(0)
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Run(usage.ru_utime + usage.ru_stime, elapsed, megabytes, output.read())
+        return Run(usage.ru_utime + usage.ru_stime, elapsed, output.read())
 
 
 def best_of(times: int, run: Callable[[], Run]) -> Run:

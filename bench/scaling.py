@@ -23,9 +23,13 @@ def peak_megabytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
 
 
+def row(name: str, count: int, seconds: float, replay: str = "") -> tuple[object, ...]:
+    return name.format(count), duration(seconds), f"{1e6 * seconds / count:.2f} µs", replay, peak_megabytes()
+
+
 def grid_row(points: int) -> tuple[object, ...]:
     certified_grid(100_000)
-    return f"grid of {points:,} points", duration(timed(partial(certified_grid, points))), "", peak_megabytes()
+    return row("grid of {:,} points", points, timed(partial(certified_grid, points)))
 
 
 def tree_row(length: int) -> tuple[object, ...]:
@@ -33,17 +37,12 @@ def tree_row(length: int) -> tuple[object, ...]:
     proof = prove_box_statement(statement, Budget(600))
     assert proof is not None
     search, replay = cpu_seconds() - start, timed(partial(check, statement.formula, proof))
-    return (
-        f"tree of {(len(proof.choices['tree']) + 1) // 2:,} leaves",
-        duration(search),
-        duration(replay),
-        peak_megabytes(),
-    )
+    return row("tree of {:,} leaves", (len(proof.choices["tree"]) + 1) // 2, search, duration(replay))
 
 
 def scaling() -> str:
     rows = [apart(grid_row, n) for n in (10**6, 10**7)] + [apart(tree_row, n) for n in (10**5, 10**6)]
-    return table(("input", "time", "replay", "MB"), rows)
+    return table(("input", "time", "for each", "replay", "peak MB"), rows)
 
 
 def spreading() -> str:

@@ -53,7 +53,7 @@ def orthogonal_polynomial(expr: Expr) -> Expr:
             u, w = Fraction(2), Fraction(2 * (n - 1))
         else:
             u, w = 2 * (n + a - 1) / n, (n + 2 * a - 2) / n
-        pairs = zip([Fraction(0), *old], [*older, Fraction(0), Fraction(0)])
+        pairs = zip([Fraction(0), *old], [*older, Fraction(0), Fraction(0)], strict=False)
         older, old = old, [u * p - w * q for p, q in pairs]
     return reduce(lambda acc, c: make("+", make("*", acc, x), c), map(num, reversed(old)))
 
@@ -106,7 +106,7 @@ def restrict(statement: Statement, functions: str) -> Statement:
             return make(expr.op, *map(visit, expr.args)) if expr.args else expr
         if expr.op in DEFINITIONS:
             template = Parser(DEFINITIONS[expr.op]).sum()
-            return visit(substitute(template, dict(zip(("_a", "_b"), expr.args))))
+            return visit(substitute(template, dict(zip(("_a", "_b"), expr.args, strict=False))))
         raise Unsupported(f"no {expr.op}")
 
     def relation(r: Relation) -> Relation:

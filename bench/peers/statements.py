@@ -134,7 +134,7 @@ class Parser:
     def __init__(self, text: str) -> None:
         self.tokens: list[str] = self.TOKEN.findall(text)
         self.position = 0
-        names = [a for a, b in zip(self.tokens, self.tokens[1:]) if b == "in"]
+        names = [a for a, b in zip(self.tokens, self.tokens[1:], strict=False) if b == "in"]
         self.renamed = {name: f"v{i}" for i, name in enumerate(names)}
 
     def peek(self) -> str:

@@ -65,6 +65,12 @@ def test_the_flyspeck_inequalities_are_proved():
     ] == []
 
 
+def test_short_sums_and_products_run_in_doubles():
+    statement = parse("sum(sin(k*x)/k, k, 1, 50) > prod(cos(x/k), k, 1, 9)/20 for x in [0.01, 2]")
+    proof = prove_box_statement(statement, Budget(10))
+    assert proof.choices["precision"] == 53 and check(statement.formula, proof) == ()
+
+
 def test_a_sum_of_independent_parts_is_proved_part_by_part():
     names = [f"x{i}" for i in range(30)]
     domains = ", ".join(f"{x} in [1, 500]" for x in names)
@@ -151,3 +157,12 @@ def test_a_first_run_says_that_it_compiles_and_a_damaged_cache_is_made_again(tmp
     (stored,) = tmp_path.rglob("*.o")
     stored.write_bytes(stored.read_bytes()[:-9])
     assert is_announced()
+
+
+def test_one_proof_is_spread_over_a_cluster(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "local_directory": str(tmp_path)}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **options) as cluster:
+        command = [sys.executable, "-m", "verify", "prove", NARROW_VALLEY, "--scheduler", cluster.scheduler_address]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+        assert done.stdout == "proved\n" and cluster.workers[0].state.executed_count >= 5

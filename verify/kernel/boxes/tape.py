@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add, mul
 from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from ..parser import instance
-from ..terms import BINDERS, BOOL, INT, NEGATED, ONE, Term, call, rational
+from ..terms import BINDERS, BOOL, INT, NEGATED, ONE, Term, call, num, rational, substitute
 
 # Numbers. SUM is a constant plus multiples of its arguments. POWER has a whole exponent, ROOT any other positive one.
 # ABS and MAX have the arguments a, b and a - b. SELECT is `piecewise`. FOREIGN is left to the kernel's table of ranges.
@@ -20,6 +22,7 @@ SIGN, CLAIM, AND, OR, IMPLIES, DEFINED, UNKNOWN = range(17, 24)
 
 MAX_POWER = 1 << 20
 MAX_CASES = 16
+MAX_TERMS, MAX_WRITTEN_OUT = 200, 10_000  # of one sum; the size of all that are written out
 _UNARY = {"sqrt": SQRT, "exp": EXP, "log": LOG, "sin": SIN, "cos": COS, "atan": ATAN}
 # Each formula has the function's value and exactly its domain.
 _DERIVED = {
@@ -102,6 +105,7 @@ class Tape:
         self.variables = tuple(variables)
         self.nodes = [Node(VARIABLE)] * len(variables)
         self._of_term = {variable: position for position, variable in enumerate(variables)}
+        self._room = MAX_WRITTEN_OUT
         self._multiples: dict[Term, tuple[fmpq, int]] = {}
         self._of_key: dict[tuple[Any, ...], int] = {}
         # These nodes are nonnegative wherever the facts are true.
@@ -160,7 +164,21 @@ class Tape:
             return self.number(-call("max", -args[0], -args[1]))
         if op == "piecewise":
             return self._emit(SELECT, self._formula(args[0], None), self.number(args[1]), self.number(args[2]))
+        if op in ("sum", "prod") and (written := self._written_out(term)) is not None:
+            return self.number(written)
         return self._foreign(term)
+
+    def _written_out(self, binder: Term) -> Term | None:
+        """A short sum or product between two integers."""
+        body, index, *ends = binder.args
+        if not all(end.op == "num" and end.sort == INT for end in ends):
+            return None
+        first, last = (int(end.value.p) for end in ends)
+        if not 0 <= last - first < MAX_TERMS or (last - first + 1) * body.size > self._room:
+            return None
+        self._room -= (last - first + 1) * body.size
+        terms = (substitute(body, {index: num(k)}) for k in range(first, last + 1))
+        return reduce(add if binder.op == "sum" else mul, terms)
 
     def _foreign(self, term: Term) -> int:
         return self._emit(FOREIGN, *map(self.number, operands(term)), value=term)
