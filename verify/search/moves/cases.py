@@ -131,7 +131,9 @@ def residues(problem: Problem) -> Iterator[Option]:
         modulus = lcm(*(int(c.q) for m, c in inner.items() if m))
         atoms = [atom for m, c in inner.items() if c.q != 1 for atom, _ in m]
         if atoms and modulus <= MAX_MODULUS and all(map(polys.is_integer_monomial, inner)) and atoms[0].op == "var":
-            yield Option(f"{atoms[0]} mod {modulus}", partial(by_residue, atoms[0], modulus), int(t.op == "pow"))
+            yield Option(
+                f"{atoms[0]} mod {modulus}", partial(by_residue, atoms[0], modulus), 1 if t.op == "pow" else -1
+            )
             return
 
 

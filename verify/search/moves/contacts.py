@@ -22,6 +22,8 @@ _ANGLES = ("exp", "sin", "cos", "atan", "asin", "erfc")
 def _candidates(problem: Problem, x: Term) -> Iterator[Term]:
     others = [y for y in problem.variables if y is not x]
     yield from (ZERO, ONE, *others, ONE / 2, -ONE, *(-y for y in others), *(1 - y for y in others), num(2), E)
+    numbers = [t.args[0] for t in problem.parts if t.op == "log" and t.args[0].op == "num"][:3]
+    yield from (*numbers, *(1 / number for number in numbers if number is not ZERO))
     for t in problem.atoms:
         if x in t.free and t.op in ("log", *_ANGLES):
             yield from zeros(problem.algebra, problem.algebra.normal(t.args[0] - int(t.op == "log")), x)

@@ -13,7 +13,7 @@ from ...kernel.terms import INT, NEG_OO, OO, Term, call, margin, relation, subst
 from ..engine import Search
 from ..holes import Hole
 from ..lines import divided, prepared, with_signs_settled
-from ..problem import GENERAL, INEQUALITIES, LAST_RESORT, MIXED, SIGNED, Option, Problem, move
+from ..problem import GENERAL, INEQUALITIES, MIXED, SIGNED, Option, Problem, move
 from ..shapes import difficulty, doubtful_factors, fraction_of, grouped, range_of
 from .cases import MAX_MODULUS, by_residue
 from .slopes import divisors, over, positive_product
@@ -119,11 +119,14 @@ def _descend(problem: Problem, x: Term, divisor: Monomial, term: Term, stride: i
     with_signs_settled(hole, lambda h: h.apply("descend", variable=x, lo=lo, brackets=brackets, step=stride))
 
 
-@move(*INEQUALITIES, order=LAST_RESORT - 2, depth=2)
+@move(*INEQUALITIES, order=GENERAL - 2.5, depth=1)
 def first_value_apart(problem: Problem) -> Iterator[Option]:
     """A claim about integers may fail between the first two, or be monotone only later."""
+    values = problem.samples.values(problem.term)
+    starts_tight = len(problem.goal.variables) == 1 and len(values) > 2 and 0 < 30 * values[0] < values[1]
+    cost = 0 if starts_tight else 3
     for n in problem.variables:
         line = range_of(problem, n)
         for side in (0, 1) if n.sort == INT else ():
             if (end := line.end(side)).term.sort == INT and not end.is_open:
-                yield Option(f"{n} = {end.term} apart", methodcaller("without_face", n, "><"[side], end.term), 3)
+                yield Option(f"{n} = {end.term} apart", methodcaller("without_face", n, "><"[side], end.term), cost)

@@ -23,10 +23,14 @@ from .structure import refute_hypothesis
 
 MAX_COLUMNS = 120
 CONDITION_DEPTH = 2
+_LINEAR = ("var", "add", "sub", "neg", "mul")
 
 
 def _is_bound(fact: Term) -> bool:
-    return fact.op != "==" and any(side.op == "var" and not other.free for side, other in (fact.args, fact.args[::-1]))
+    is_linear = all(
+        t.op in _LINEAR and (t.op != "mul" or not all(a.free for a in t.args)) for t in subterms(*fact.args) if t.free
+    )
+    return fact.op != "==" and len(fact.free) == 1 and is_linear
 
 
 def _usable(problem: Problem) -> list[tuple[Term, Poly]]:

@@ -10,13 +10,14 @@ from operator import methodcaller
 from flint import fmpq
 
 from ...kernel.algebra import algebra_of, polys
+from ...kernel.algebra.core import is_sum
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, scale, subtract, term_of
 from ...kernel.terms import Term, num, relation
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import GENERAL, INEQUALITIES, MIXED, SIGNED, SPECIFIC, Option, Problem, move
-from ..shapes import GROWING, grouped
+from ..shapes import GROWING, difficulty, grouped
 
 _SUFFIX = {">": "lt", ">=": "le", "==": "eq"}
 
@@ -45,7 +46,8 @@ def logarithms(problem: Problem) -> Iterator[Option]:
             large, small = (alone, scale(rest, -1)) if sign == POSITIVE else (rest, scale(alone, -1))
             if sign == NEGATIVE and problem.op == "==":
                 large, small = small, large
-            cost = 2 if len(groups) > 2 else -2 if is_hard else 1
+            has_root = any(e.denominator > 1 and is_sum(a) and difficulty([a])[0] for m in problem.poly for a, e in m)
+            cost = 2 if len(groups) > 2 or has_root else -2 if is_hard else 1
             yield Option("logarithms", partial(_by_logarithms, problem, small, large), cost)
 
 
@@ -92,7 +94,7 @@ def powers(problem: Problem) -> Iterator[Option]:
             yield Option(f"whether {condition}", methodcaller("split", condition), 1)
         elif sign:
             large, small = (with_root, scale(rest, -1)) if sign == POSITIVE else (rest, scale(with_root, -1))
-            cost = 0 if is_algebraic and atom.op != "var" else 1 if atom.op != "var" else 2
+            cost = 0 if (is_algebraic or difficulty([atom])[0]) and atom.op != "var" else 1 if atom.op != "var" else 2
             yield Option(f"raise to the power {root}", partial(_by_powers, problem, small, large, root), cost)
 
 
