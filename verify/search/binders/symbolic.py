@@ -11,11 +11,12 @@ from ...kernel.algebra.facts import POSITIVE
 from ...kernel.algebra.polys import Poly, term_of
 from ...kernel.clock import start_up
 from ...kernel.errors import InputError
-from ...kernel.terms import Term
+from ...kernel.terms import Term, rational, subterms
 from .bodies import Body, has_binder, is_opaque
 from .primitives import Split
 
-MAX_CALLS = 700_000
+MAX_CALLS = 500_000
+_ELEMENTARY = ("exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc")
 
 
 class _TooLong(BaseException):
@@ -23,7 +24,7 @@ class _TooLong(BaseException):
 
 
 def ask_sympy(body: Body, p: Poly) -> Split | None:
-    if is_opaque(body.body) or has_binder(body.body):
+    if is_opaque(body.body) or has_binder(body.body) or not all(_is_within_reach(body, t) for t in subterms(body.body)):
         return None
     positive = frozenset(y for y in body.body.free if body.algebra.sign_of(y) == POSITIVE)
     proposal = _proposal(body.body, body.x, body.is_discrete, positive)
@@ -31,6 +32,16 @@ def ask_sympy(body: Body, p: Poly) -> Split | None:
         return None
     f = body.algebra.normal(proposal)
     return Split(f, body.algebra.normal(body.at(term_of(f), body.x + 1)) if body.is_discrete else {}, [])
+
+
+def _is_within_reach(body: Body, t: Term) -> bool:
+    """Symbolic powers and special functions are left out: there sympy is slow, and finds little that we do not."""
+    if not body.varies(t) or t.op in ("var", "add", "sub", "mul", "div", "neg"):
+        return True
+    if t.op == "pow":
+        exponent = rational(t.args[1])
+        return not body.varies(t.args[0]) or (exponent is not None and (exponent.q == 1 or not body.is_discrete))
+    return not body.is_discrete and t.op in _ELEMENTARY
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +57,7 @@ def _proposal(term: Term, x: Term, is_discrete: bool, positive: frozenset[Term])
         if is_discrete:
             ratio = gosper_term(f, t)
             return None if ratio is None else sympy.factor(ratio * f)
-        found = sympy.integrate(f, t, meijerg=False, conds="none")
+        found = sympy.integrate(f, t, meijerg=False, heurisch=False, conds="none")
         generic = found.replace(sympy.Piecewise, lambda *branches: branches[-1][0])
         return None if found.has(sympy.Integral) else generic.replace(sympy.log, lambda u: sympy.log(abs(u)))
 

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from flint import fmpq
 
 from ...kernel.algebra.polys import product_term, term_of
 from ...kernel.errors import Rejected
+from ...kernel.goals import Goal
+from ...kernel.limits import NeedsSign
 from ...kernel.rules.spans import BINDING
-from ...kernel.terms import ONE, OO, Term, is_infinite, num, relation, subterms
+from ...kernel.terms import ONE, OO, RELATIONS, TRUE, Term, is_infinite, num, relation, subterms
 from ..binders import sampling  # noqa: F401 (enters the samplers)
-from ..binders.bodies import Body, binders_in
-from ..binders.closed_forms import Proposer, evaluate, inner_kink, is_written_out
-from ..binders.rewriting import Rewriting, or_in_cases
+from ..binders.bodies import Body, binders_in, has_binder
+from ..binders.closed_forms import Proposer, evaluate, inner_kink
+from ..binders.rewriting import NeedsCase, Rewriting, or_in_cases
 from ..binders.symbolic import ask_sympy
 from ..binders.tables import open_ends
 from ..holes import Hole
 from ..problem import AS_WRITTEN, GENERAL, SIGNED, STRUCTURE, Option, Problem, move
+from .cases import short_ranges
 
 
 def _evaluated(binders: list[Term], fallback: Proposer | None, hole: Hole) -> None:
@@ -38,8 +41,19 @@ def _evaluated(binders: list[Term], fallback: Proposer | None, hole: Hole) -> No
         raise failure
 
 
+@lru_cache(maxsize=1 << 10)
+def _may_have_a_value(goal: Goal, binder: Term, fallback: Proposer | None) -> bool:
+    """Remembered, since one binder is met in many claims."""
+    try:
+        evaluate(rewriting := Rewriting.of_term(goal, binder), binder, fallback)
+    except Rejected as failure:
+        return isinstance(failure, NeedsCase | NeedsSign)
+    return rewriting.term is not binder and (fallback is None or not _may_have_a_value(goal, binder, None))
+
+
 def _closed_forms(problem: Problem, fallback: Proposer | None, cost: int) -> Iterator[Option]:
-    binders = [t for t in binders_in(problem.term, problem.goal) if not is_written_out(Body(problem.goal, t))]
+    plain = Goal(problem.goal.variables, tuple(f for f in problem.goal.facts if f.op in RELATIONS), TRUE)
+    binders = [t for t in binders_in(problem.term, problem.goal) if _may_have_a_value(plain, t, fallback)]
     if binders:
         yield Option("closed form", partial(or_in_cases, partial(_evaluated, binders, fallback)), cost)
 
@@ -49,9 +63,16 @@ def closed_forms(problem: Problem) -> Iterator[Option]:
     yield from _closed_forms(problem, None, 0)
 
 
-@move(*SIGNED, "!=", order=GENERAL + 3, depth=1)
+@move(*SIGNED, "!=", order=GENERAL + 5, depth=2)
 def closed_forms_by_sympy(problem: Problem) -> Iterator[Option]:
     yield from _closed_forms(problem, ask_sympy, 0)
+
+
+@move("==", order=AS_WRITTEN - 0.5)
+def few_values_first(problem: Problem) -> Iterator[Option]:
+    """An identity with a binder is plain once its few integers are numbers, and the normal form gains nothing before."""
+    if has_binder(problem.term):
+        yield from (option._replace(cost=-1) for option in short_ranges(problem) if option.cost == 0)
 
 
 @move("defined", order=STRUCTURE + 1)

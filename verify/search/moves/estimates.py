@@ -38,6 +38,7 @@ from ..binders.rewriting import Rewriting, axiom_instance
 from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, SPECIFIC, Option, Problem, move
 from ..shapes import raw_slope
+from . import slopes
 
 PEELED = (1, 3)  # how many terms may be set apart before the rest is bounded
 MIDDLE = fmpq(-1, 2)
@@ -299,3 +300,26 @@ def _exchange(body: Body, old: Term, new: Term, hole: Hole) -> None:
     rewriting = Rewriting(hole)
     rewriting.apply("linearity", body.binder, weights=[ONE], parts=[old])
     rewriting.apply("exchange", old, new=new)
+
+
+@move(*INEQUALITIES, order=AS_WRITTEN + 2.7, depth=1)
+def along_an_end(problem: Problem) -> Iterator[Option]:
+    """Divides by the coefficient of an integral, which then leaves the derivative in a variable of its ends."""
+    integrals = [t for t in _binders(problem) if t.op == "integral"]
+    movers = [x for x in problem.variables if all(x not in t.args[0].free for t in integrals)]
+    if len(integrals) != 1 or integrals[0].free.isdisjoint(movers):
+        return
+    rate, is_linear = _rate(problem, integrals[0])
+    sign = problem.likely_sign(rate)
+    if is_linear and sign in (POSITIVE, NEGATIVE):
+        size = polys.product_term(*problem.algebra.factor(polys.scale(rate, 1 if sign == POSITIVE else -1)))
+        rest = substitute(problem.term, {integrals[0]: ZERO}) / size
+        claim = relation(rest + integrals[0] if sign == POSITIVE else rest - integrals[0], problem.op)
+        alone = Problem(Hole(problem.goal).combine([relation(size, ">"), claim])[claim].stated().goal, problem.search)
+        alone.notes["forms"] = [slopes.Form(alone, x, ()) for x in movers if x in integrals[0].free]
+
+        def run(option: Option, hole: Hole) -> None:
+            option.run(hole.combine([relation(size, ">"), claim])[claim].stated())
+
+        for family in (slopes.monotone, slopes.concave, slopes.unimodal, slopes.monotone_near_an_end):
+            yield from (Option(option.name, partial(run, option), -1) for option in family(alone))
