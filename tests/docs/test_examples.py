@@ -32,8 +32,10 @@ def run_console(text):
             command, shell=True, env=environment, encoding="utf-8", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         status = re.search(r"# exit (\d)$", command)
-        assert done.returncode == (int(status[1]) if status else 0), f"$ {command}\n{done.stdout}"
-        assert not shown or doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), f"{command}\n{done.stdout}"
+        printed = re.sub(r"verify: compiling .*\n", "", done.stdout)  # once on each machine
+        is_as_shown = not shown or doctest.OutputChecker().check_output(shown, printed, FLAGS)
+        if not is_as_shown or done.returncode != (int(status[1]) if status else 0):
+            pytest.fail(f"$ {command}\n{printed}(exit {done.returncode})", pytrace=False)
 
 
 def run_python(text, names):
@@ -46,7 +48,7 @@ def run_python(text, names):
     names.update(test.globs)
 
 
-@pytest.mark.parametrize("page", filter(blocks_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks_of, PAGES)), ids=lambda page: page.name)
 def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "example"}

@@ -74,6 +74,12 @@ def test_a_worker_killed_while_idle_costs_no_task():
             os.kill(outcomes[-1], signal.SIGKILL)
 
 
+def test_a_worker_is_replaced_after_many_tasks(monkeypatch):
+    monkeypatch.setattr(local, "_TASKS_A_PROCESS", 3)
+    with Workers(1) as workers:
+        assert len({outcome for _, outcome in workers.map(process_id, range(9), 1)}) == 3
+
+
 def test_what_a_task_prints_stays_off_standard_output(capfd):
     with Workers(1) as workers:
         list(workers.map(misbehave, ["print"], 1))

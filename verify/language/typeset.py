@@ -99,9 +99,7 @@ def _listed(word: str, items: list[str]) -> list[str]:
 
 
 def _fenced(left: str, text: str, right: str) -> str:
-    is_tall = left.endswith("|") or any(
-        command in text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom")
-    )
+    is_tall = left.endswith("|") or re.search(r"\\(frac|sum|prod|int|binom)", text)
     return rf"\left{left}{text}\right{right}" if is_tall else f"{left}{text}{right}"
 
 

@@ -22,6 +22,7 @@ _CPU_FACTOR, _CPU_SLACK = 1.5, 2
 # Other programs may share the cores, so elapsed time only catches a task that sleeps or is stuck.
 _WALL_FACTOR, _WALL_SLACK = 20, 10
 _BEGUN = b""
+_TASKS_A_PROCESS = 2_000  # A worker is then replaced, so that its caches do not grow with the length of a file.
 
 
 class Stopped(NamedTuple):
@@ -44,7 +45,7 @@ class _Worker:
         self.process = context.Process(target=_serve, args=(far_end,))
         self.process.start()
         far_end.close()
-        self.has_begun, self.is_new, self.deadline = False, True, 0.0
+        self.has_begun, self.tasks_done, self.deadline = False, 0, 0.0
 
     def kill(self) -> None:
         self.process.kill()
@@ -79,9 +80,13 @@ class LocalPool:
             if not worker.has_begun and worker.pipe.poll():
                 worker.has_begun = worker.pipe.recv_bytes() == _BEGUN
             if worker.has_begun and worker.pipe.poll():
-                outcome, worker.is_new = worker.pipe.recv(), False
+                outcome = worker.pipe.recv()
                 del self._busy[worker]
-                self._idle.append(worker)
+                worker.tasks_done += 1
+                if worker.tasks_done < _TASKS_A_PROCESS:
+                    self._idle.append(worker)
+                else:
+                    worker.kill()
                 return key, outcome
         except (EOFError, OSError):
             worker.process.join(1)
@@ -90,7 +95,7 @@ class LocalPool:
             return None
         worker.kill()
         del self._busy[worker]
-        if exit_code is not None and not worker.has_begun and not worker.is_new:
+        if exit_code is not None and not worker.has_begun and worker.tasks_done:
             self._assign(key, order, worker.deadline)  # It died while it was idle.
             return None
         return key, _stopped_by(exit_code, order)
