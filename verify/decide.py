@@ -70,9 +70,7 @@ def decide(
             return _replayed(statement, proof)
     from .remainder import NOTHING_FOUND, what_is_known
 
-    return Decision(
-        "open", reason=what_is_known(statement, attempt.open_goals(), whole) if describes else NOTHING_FOUND
-    )
+    return Decision("open", reason=what_is_known(statement, attempt.obstacles(), whole) if describes else NOTHING_FOUND)
 
 
 def _replayed(statement: Statement, proof: Proof) -> Decision:

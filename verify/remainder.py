@@ -15,11 +15,12 @@ from .falsify.recognition import rounded_within
 from .falsify.space import Space
 from .falsify.tape import Meter
 from .kernel.errors import Rejected
+from .kernel.evident import without_redundant_facts
 from .kernel.goals import Goal
 from .kernel.printer import show
 from .kernel.replay import check
 from .kernel.statements import Domain, Statement
-from .kernel.terms import TRUE, Term, conjuncts, disjunction, num, rational, relation
+from .kernel.terms import TRUE, Term, conjuncts, disjunction, holds, num, rational, relation
 from .kernel.witness import Witness
 
 NOTHING_FOUND = "no proof and no counterexample was found"
@@ -76,7 +77,8 @@ def what_is_known(statement: Statement, left: Sequence[Goal], budget: Budget) ->
     """The part that is proved, what is `left` after the hints, and what a grid shows."""
     notes = [NOTHING_FOUND]
     budget = Budget(min(budget.left, _MAX_SECONDS))
-    if left and left[0] != Goal.of(statement.formula) and len(text := str(left[0])) <= _MAX_TEXT:
+    is_news = left and left[0].claim not in (holds(statement.formula), statement.claim)
+    if is_news and len(text := str(without_redundant_facts(left[0]))) <= _MAX_TEXT:
         notes.append(f"left to show: {text}")
     if is_opaque(statement) or not statement.domains:
         return "; ".join(notes)

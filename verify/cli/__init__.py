@@ -23,6 +23,7 @@ COMMANDS = {
     "grid": "evaluate a statement rigorously on a grid (evidence, not proof)",
     "fuzz": "hunt for a counterexample with Hypothesis (evidence, not proof)",
     "replay": "check certificates with the kernel alone",
+    "explain": "put a certificate's proof into words",
     "read": "show how an input is read",
     "scan": "list a manuscript's relations and write a starter audit",
 }

@@ -20,6 +20,7 @@ from .rows import Answer, Row, answer_rows, rows_of, statement_of
 def configure(parser: ArgumentParser) -> None:
     add_statements(parser)
     add_latex(parser)
+    parser.add_argument("--explain", action="store_true", help="put each proof into words")
     add_out(parser)
     add_json(parser)
     add_workers(parser)
@@ -49,6 +50,10 @@ def _answer(row: Row, options: Namespace) -> Answer:
         answer["reason"] = decision.reason
     elif admissible_point(statement) is None:
         answer["vacuous"] = True
+    if options.explain and decision.proof is not None:
+        from ..explanation import as_text, explain_proof
+
+        answer["explanation"] = as_text(explain_proof(statement, decision.proof))
     if text != row.fields.get("statement"):
         answer["statement"] = text
     if options.out and decision.verdict != "open":
@@ -72,7 +77,7 @@ def _show(answer: Answer) -> str:
     if verdict == "open":
         lines = [f"open: {answer['reason']}"]
     elif verdict == "proved":
-        lines = [f"proved{VACUOUS if answer.get('vacuous') else ''}"]
+        lines = [f"proved{VACUOUS if answer.get('vacuous') else ''}", *answer.get("explanation", ())]
     else:
         lines = [failure(verdict, answer["witness"], answer.get("sides", ()), answer.get("subterm", ""))]
         lines += [answer["elsewhere"]] if "elsewhere" in answer else []

@@ -13,6 +13,7 @@ from ..kernel.parser import Scope
 from ..kernel.replay import check_goal
 from ..kernel.statements import Statement
 from ..kernel.terms import Term
+from ..library.proofs import self_contained
 from .engine import MAX_DEPTH, Search
 from .hints import Hint, Instance, follow, read_in
 from .holes import Hole
@@ -42,7 +43,7 @@ class Attempt:
                     if (proof := self.search.solve(hole.goal, depth)) is not None:
                         hole.fill(proof)
                 if not self.open_goals():
-                    return self._without_idle_citations(self.root.proof())
+                    return self_contained(self._without_idle_citations(self.root.proof()))
                 if self.is_hopeless():
                     break
         except OutOfTime:
@@ -51,6 +52,15 @@ class Attempt:
 
     def open_goals(self) -> list[Goal]:
         return [hole.goal for hole in self.root.open_holes()] if self.root else [self.goal]
+
+    def obstacles(self) -> list[Goal]:
+        """The open goals, each taken apart as far as the relation at which the search stopped."""
+        found = []
+        for goal in self.open_goals():
+            while (node := self.search.nodes.get(goal)) and not node.problem.is_relation and node.stuck_at:
+                goal = node.stuck_at
+            found.append(goal)
+        return found
 
     def suspects(self) -> list[dict[Term, fmpq]]:
         """Points at which a subgoal was false."""

@@ -54,6 +54,7 @@ class Node:
         self.moves = [move for move in MOVES if problem.op in move.ops]  # those that may have more to offer
         self.offers: dict[Move, Iterator[Option]] = {}
         self.work = 0
+        self.stuck_at: Goal | None = None  # the first premise left open by an option that commits
 
 
 class Search:
@@ -161,6 +162,8 @@ class Search:
             hole = branch.holes.pop(0)
             hole.fill(self.proofs[hole.goal])
             branch.work //= 2  # a part is done, so the rest is likelier
+        if branch.option.commits and branch.holes and branch.holes[0].goal not in self._path:
+            node.stuck_at = branch.holes[0].goal
         if not is_alive:
             node.branches.remove(branch)
         elif branch.root is not None and not branch.holes:

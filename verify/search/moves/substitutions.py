@@ -9,8 +9,9 @@ from functools import partial
 from flint import arb, ctx, fmpq
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
+from ...kernel.algebra.polys import product_term
 from ...kernel.errors import Rejected
-from ...kernel.terms import INT, Term, fresh, num, relation, substitute, subterms, var
+from ...kernel.terms import INT, Term, fresh, relation, substitute, subterms, var
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import GENERAL, INEQUALITIES, MIXED, SPECIFIC, Option, Problem, move
@@ -95,7 +96,7 @@ def _replaced(hole: Hole, x: Term, value: Term, inverse: Term, u: Term) -> Hole:
 def _translate(weights: Weights, hole: Hole) -> None:
     *others, origin = weights
     for x in others:
-        u, shift = fresh(var("u"), hole.goal.variables), num(weights[x] / weights[origin]) * origin
+        u, shift = fresh(var("u"), hole.goal.variables), product_term(weights[x] / weights[origin], ((origin, 1),))
         hole = _replaced(hole, x, x - shift, u + shift, u)
 
 
