@@ -174,6 +174,12 @@ def test_huge_input_gets_an_answer_or_a_refusal_in_bounded_memory(arguments, sta
     assert status in statuses and words in output and "worker" not in output and "error" not in output
 
 
+def test_a_malformed_address_is_bad_input():
+    pytest.importorskip("distributed")
+    status, output = finished("prove", "2 > 1", "--scheduler", "bogus://")
+    assert status == 2 and "unknown address scheme" in output and "Traceback" not in output
+
+
 def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
@@ -186,7 +192,7 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(audit, clean, tmp_p
     address, quiet = f"tcp://127.0.0.1:{port}", {"module": "dask", "stdout": subprocess.DEVNULL, "cwd": tmp_path}
     loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     with ExitStack() as stack:
-        stack.enter_context(running("scheduler", "--port", port, *loopback, **quiet))
+        scheduler = stack.enter_context(running("scheduler", "--port", port, *loopback, **quiet))
         joining = ("worker", address, "--nthreads", 1, "--no-nanny", *loopback)
         victim, _ = [stack.enter_context(running(*joining, **quiet)) for _ in range(2)]
         with distributed.Client(address, timeout=120) as client:
@@ -202,4 +208,10 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(audit, clean, tmp_p
         (tmp_path / "rows.txt").write_text("2 > 1\n1 > 2\n1 >")
         status, output = finished("prove", "--file", tmp_path / "rows.txt", "--scheduler", address)
         assert status == 2 and all(f"1 {word}" in output for word in ("proved", "refuted", "bad"))
+        (tmp_path / "rows.txt").write_text("2 > 1\n" * 100_000)
+        with running("prove", "--file", tmp_path / "rows.txt", "--scheduler", address) as process:
+            process.stdout.readline()
+            scheduler.kill()
+            output = process.communicate()[0]
+        assert process.returncode == 2 and output.endswith("was lost\n") and "Traceback" not in output
     assert all(replay(text.decode()) for name, text in clean.items() if name.endswith(".json"))

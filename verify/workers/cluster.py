@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import multiprocessing
 import threading
 from collections.abc import Callable
@@ -26,7 +27,9 @@ class ClusterPool:
             raise InputError("--scheduler needs Dask", hint="install this package with its extra [cluster]") from None
         dask: Any = distributed
         self.address = address
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks of what is reported here.
         try:
+            dask.comm.resolve_address(address)
             self._client = dask.Client(address, timeout=_PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
@@ -41,7 +44,10 @@ class ClusterPool:
 
     def start(self, key: int, function: Callable[[Any], Any], task: Any, seconds: float) -> None:
         # In a partial, so that Dask does not take the task's tuples and lists for parts of its own graph.
-        future = self._client.submit(partial(_run, __version__, self._client.id, function, task, seconds), pure=False)
+        order = partial(_run, __version__, self._client.id, function, task, seconds)
+        if self._client.status != "running":
+            raise self._lost()
+        future = self._client.submit(order, pure=False)
         self._keys[future] = key
         future.add_done_callback(self._finished.put)
 
@@ -56,11 +62,14 @@ class ClusterPool:
         try:
             return future.result()
         except (CancelledError, OSError):
-            raise InputError(f"the connection to the scheduler at {self.address} was lost") from None
+            raise self._lost() from None
         except InputError:
             raise
         except Exception as error:  # Dask gives a task up once it has lost several workers to it.
             return Stopped(describe(error))
+
+    def _lost(self) -> InputError:
+        return InputError(f"the connection to the scheduler at {self.address} was lost")
 
     def close(self) -> None:
         self._client.close()
