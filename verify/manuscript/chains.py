@@ -72,7 +72,7 @@ def read_links(document: Document, functions: Iterable[str] = (), variables: Ite
     everywhere = Vocabulary()
     for row in (row for block in blocks for row in block):
         everywhere.learn(row.lexemes)
-    readings = []
+    readings: list[Reading] = []
     for chain in (chain for block in blocks for chain in _chains(block)):
         vocabulary = Vocabulary(outer=everywhere)
         vocabulary.learn(chain.lexemes)

@@ -242,9 +242,9 @@ class _Scanner:
 
     def include(self, command: str, target: str, parents: tuple[Path, ...]) -> None:
         if command == "usepackage":
-            for path in (self.folder / f"{package.strip()}.sty" for package in target.split(",")):
-                if path.is_file() and path.resolve().is_relative_to(self.folder) and path.resolve() not in parents:
-                    self.scan_package(path.resolve(), parents)
+            for style in (self.folder / f"{package.strip()}.sty" for package in target.split(",")):
+                if style.is_file() and style.resolve().is_relative_to(self.folder) and style.resolve() not in parents:
+                    self.scan_package(style.resolve(), parents)
             return
         try:
             candidates = [(self.folder / name).resolve() for name in (f"{target}.tex", target)]

@@ -27,7 +27,7 @@ class MacroError(Exception):
 
 class Macro(NamedTuple):
     body: str | None  # None: it is defined in a way that is not followed
-    count: int = 0
+    arity: int = 0
     default: str | None = None  # of an optional first argument
     takes_star: bool = False
 
@@ -125,7 +125,7 @@ class Macros:
         return "".join(pieces) + text[at:]
 
     def _takes_arguments(self, name: str) -> bool:
-        return name in self.known and self.known[name].count > 0
+        return name in self.known and self.known[name].arity > 0
 
     def use(self, name: str, text: str, at: int) -> tuple[str, int]:
         """The macro's body with the arguments at this place, and the place after them."""
@@ -136,7 +136,7 @@ class Macros:
         if macro.default is not None:
             value, at = optional(text, at)
             values.append(macro.default if value is None else value)
-        while len(values) < macro.count:
+        while len(values) < macro.arity:
             value, at = argument(text, at)
             values.append(value)
         named = {f"#{number}": value for number, value in enumerate(values, 1)}

@@ -100,7 +100,9 @@ def witness_sentence(result: Result) -> Sentence:
 
 def _listed(parts: list[Maths]) -> Iterator[Prose | Maths]:
     for index, part in enumerate(parts):
-        yield from [Prose(", "), part] if index else [part]
+        if index:
+            yield Prose(", ")
+        yield part
 
 
 def written(sentence: Sentence, prose: Callable[[str], str], maths: Callable[[str], str]) -> str:

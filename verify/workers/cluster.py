@@ -27,7 +27,7 @@ class ClusterPool:
             raise InputError("--scheduler needs Dask", hint="install this package with its extra [cluster]") from None
         dask: Any = distributed
         self.address = address
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks of what is reported here.
+        logging.getLogger("distributed.client").disabled = True  # It logs tracebacks of what is reported here.
         try:
             dask.comm.resolve_address(address)
             self._client = dask.Client(address, timeout=_PATIENCE, set_as_default=False)
