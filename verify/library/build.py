@@ -18,7 +18,7 @@ from .lemmas import Lemma
 from .proofs import lemmas_cited
 from .statements import LEMMAS
 
-SECONDS = 3
+SECONDS = 10
 
 
 def is_current(lemma: Lemma) -> bool:

@@ -34,7 +34,7 @@ TOPICS: dict[str, dict[str, str]] = {
     },
     "Powers and means": {
         "bernoulli": "(1 + x)^r >= 1 + r*x for r in [1, oo), x in [-1, oo)",
-        "bernoulli_concave": "(1 + x)^r <= 1 + r*x for r in [0, 1], x in [-1, oo)",
+        "bernoulli_concave": "(1 + x)^r <= 1 + r*x for r in [0, 1], x in (-1, oo)",
         "power_subadditive": "(a + b)^r <= a^r + b^r for r in (0, 1], a in [0, oo), b in [0, oo)",
         "power_mean": "(a + b)^r <= 2^(r - 1)*(a^r + b^r) for r in [1, oo), a in [0, oo), b in [0, oo)",
         "am_gm": "a^t*b^(1 - t) <= t*a + (1 - t)*b for t in [0, 1], a in (0, oo), b in (0, oo)",

@@ -7,9 +7,11 @@ the second kind arrive here as Gegenbauer's.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import prod
 
 from flint import fmpq
 
+from ..errors import TooLarge
 from ..functions import FUNCTIONS
 from ..parser import instance
 from ..terms import Term, call, num
@@ -137,18 +139,39 @@ def basis_values(algebra: Algebra, atoms: Iterable[Term], offset: int = 0) -> di
     for (op, family), members in families.items():
         if len(members) > 1:
             values.update(_through_two(algebra, op, family, members, offset))
-    return values
+    return {atom: value for atom, value in values.items() if value != single(atom)}
 
 
 def with_values(algebra: Algebra, p: Poly, values: dict[Term, Poly]) -> Poly:
-    if not values:
+    """p with values for whole powers of atoms. For speed it is put together in FLINT, over one denominator."""
+    if values.keys().isdisjoint(polys.atoms_of(p)):
         return p
-    parts = []
+    taken, p = algebra.over_common_denominator(p)
+    shared = tuple((atom, e) for atom, e in taken if atom in values and e > 0)
+    taken, p = tuple(power for power in taken if power not in shared), polys.formal_product(p, {shared: fmpq(1)})
+    cleared = {atom: algebra.over_common_denominator(value) for atom, value in values.items()}
+    least = polys.common_monomial({(): fmpq(1), **{m: fmpq(1) for m, _ in cleared.values()}})
+    below = algebra.expand(fmpq(1), polys.raised(least, -1))
+    above = {
+        atom: algebra.product(algebra.expand(fmpq(1), polys.monomial(m + polys.raised(least, -1))), q)
+        for atom, (m, q) in cleared.items()
+    }
+    groups: dict[tuple[tuple[Term, int], ...], Poly] = {}
     for m, c in p.items():
-        replaced = {atom: int(e) for atom, e in m if atom in values and e.denominator == 1 and e > 0}
-        rest = {tuple(power for power in m if power[0] not in replaced): c}
-        parts.append(algebra.product(rest, *(algebra.power(values[atom], e) for atom, e in replaced.items())))
-    return add(*parts)
+        replaced = tuple((atom, int(e)) for atom, e in m if atom in values and e.denominator == 1)
+        groups.setdefault(replaced, {})[tuple(power for power in m if power not in replaced)] = c
+    degrees = {label: sum(e for _, e in label) for label in groups}
+    top = max(degrees.values(), default=0)
+    if top > MAX_DISTANCE:
+        raise TooLarge("a product of too many special functions")
+    ring = polys.Ring(p, below, *above.values())
+    unit, numerator = ring.lift(below), ring.lift({})
+    for label, rest in groups.items():
+        powers = (ring.lift(above[atom]) ** e for atom, e in label)
+        numerator += prod(powers, start=ring.lift(rest) * unit ** (top - degrees[label]))
+    common = numerator.gcd(unit**top)
+    upper, lower = (algebra.reduced(ring.lower(q / common)) for q in (numerator, unit**top))
+    return algebra.product(upper, algebra.product({taken: fmpq(1)}, algebra.inverse(lower)))
 
 
 def _through_two(
@@ -179,9 +202,10 @@ def _through_two(
 
 
 def _vanishes_by_recurrences(algebra: Algebra, p: Poly) -> bool:
-    reduced = with_values(algebra, p, basis_values(algebra, polys.atoms_of(p)))
-    if reduced == p:
+    values = basis_values(algebra, polys.atoms_of(p))
+    if not values:
         return False
+    reduced = with_values(algebra, p, values)
     numerator = algebra.over_common_denominator(reduced)[1]
     return not numerator or any(test(algebra, numerator) for test in ZERO_TESTS if test is not _vanishes_by_recurrences)
 

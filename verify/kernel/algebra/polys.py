@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from math import lcm
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ..errors import TooLarge
 from ..terms import INT, ONE, ZERO, Term, call, num
@@ -150,35 +150,41 @@ def primitive(p: Poly) -> tuple[fmpq, Poly]:
     return content, scale(p, 1 / content)
 
 
+class Ring:
+    """FLINT's polynomials for polys with no negative exponent. A generator is the least root of an atom that occurs."""
+
+    def __init__(self, *ps: Poly) -> None:
+        roots: dict[Term, int] = {}
+        for atom, e in (power for p in ps for m in p for power in m):
+            roots[atom] = lcm(roots.get(atom, 1), e.denominator)
+        self.roots = dict(sorted(roots.items(), key=lambda item: item[0].key))
+        self.context = fmpq_mpoly_ctx.get(("x", len(roots)), "lex")
+
+    def lift(self, p: Poly) -> fmpq_mpoly:
+        dense = {}
+        for m, c in p.items():
+            exponents = dict(m)
+            dense[tuple([int(exponents.get(atom, 0) * root) for atom, root in self.roots.items()])] = c
+        return self.context.from_dict(dense)
+
+    def lower(self, q: fmpq_mpoly) -> Poly:
+        def powers(degrees: tuple[int, ...]) -> Monomial:
+            pairs = zip(self.roots.items(), map(int, degrees), strict=True)
+            return monomial((atom, Fraction(d, root) if root > 1 else d) for (atom, root), d in pairs if d)
+
+        return {powers(degrees): c for degrees, c in q.terms()}
+
+
 def irreducible_factors(p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
     """p, which has no negative exponent and no common monomial, as a number times powers of primitive polys."""
-    atoms = sorted(atoms_of(p), key=lambda atom: atom.key)
-    index = {atom: i for i, atom in enumerate(atoms)}
-    roots = [1] * len(atoms)
-    for m in p:
-        for atom, e in m:
-            roots[index[atom]] = lcm(roots[index[atom]], e.denominator)
-    dense = {}
-    for m, c in p.items():
-        degrees = [0] * len(atoms)
-        for atom, e in m:
-            degrees[index[atom]] = int(e * roots[index[atom]])
-        dense[tuple(degrees)] = c
-    degree = max(map(sum, dense))
-    if not 1 < degree <= MAX_FACTORED_DEGREE or len(p) > MAX_FACTORED_TERMS:
+    ring = Ring(p)
+    if len(p) > MAX_FACTORED_TERMS or not 1 < (q := ring.lift(p)).total_degree() <= MAX_FACTORED_DEGREE:
         content, rest = primitive(p)
         return content, [(rest, 1)]
-    content, found = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex").from_dict(dense).factor()
+    content, found = q.factor()
     factors = []
     for factor, multiplicity in found:
-        part, rest = primitive(
-            {
-                monomial(
-                    (a, Fraction(int(d), r) if r > 1 else int(d)) for a, d, r in zip(atoms, ds, roots, strict=True)
-                ): c
-                for ds, c in factor.terms()
-            }
-        )
+        part, rest = primitive(ring.lower(factor))
         content *= part**multiplicity
         factors.append((rest, int(multiplicity)))
     return content, factors

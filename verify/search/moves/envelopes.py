@@ -13,13 +13,15 @@ from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Monomial, Poly, add, product_term, scale, subtract, term_of
 from ...kernel.errors import Rejected, require
-from ...kernel.terms import INT, OO, REAL, ZERO, Term, call, num, relation
+from ...kernel.terms import INT, OO, REAL, ZERO, Term, call, margin, num, relation
 from ..families import POLYNOMIALS, cancelled, has_member, in_one_basis, is_member, members_of, weights_for
 from ..holes import Hole
 from ..lines import divided, follow_slope, prepared, without_faces_where_zero
 from ..problem import AS_WRITTEN, INEQUALITIES, MIXED, SPECIFIC, Option, Problem, move
 from ..samples import samples_of
 from ..shapes import doubtful_factors, grouped, range_of, slope_of, zeros
+
+MAX_GROWTH_TERMS = 8
 
 
 def _arguments(problem: Problem, members: list[Term]) -> list[Term]:
@@ -65,8 +67,11 @@ def sonin(problem: Problem) -> Iterator[Option]:
         return
     found = _oscillation(problem)
     members = members_of(found.wave)
-    if any(member.op == "besseli" for member in members):
+    if not members or any(member.op == "besseli" for member in members):
         return
+    known = (problem.algebra.normal(margin(fact)[0]) for fact in problem.hypotheses if has_member(fact))
+    if found.power == 1 and any((members[0], 2) in m for p in known for m in p):
+        yield Option("square both sides", partial(_squared, problem, found), -2)
     for x in _arguments(problem, members):
         slope = slope_of(problem.algebra, term_of(found.wave), x)
         if not any(atom.op == "piecewise" for atom in polys.atoms_of(slope)):
@@ -78,31 +83,41 @@ def sonin(problem: Problem) -> Iterator[Option]:
                 yield Option(f"degree {end} apart", methodcaller("without_face", n, ">", end), 0, commits=True)
 
 
+def _squared(problem: Problem, found: Oscillation, hole: Hole) -> Hole:
+    """The hole for size^2 <= bound^2."""
+    op, size = problem.op, call("abs", found.size)
+    name = "power_reflects_" + ("lt" if op == ">" else "le")
+    *_, squares, last = hole.apply("axiom", name=name, values=[size, found.bound, num(2)])
+    last.combine([relation(size, op.replace(">", "<"), found.bound)], [relation(size, ">=", found.size)])
+    return squares.stated()
+
+
 def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: Hole) -> None:
     algebra, op, wave = problem.algebra, problem.op, found.wave
     # y is sqrt(weight)*wave. `first` and `second` are y' and y'' over that root.
     growth = cancelled(algebra, algebra.normal(term_of(slope_of(algebra, found.weight, x)) / (2 * found.weight)))
+    require(
+        len(growth) <= MAX_GROWTH_TERMS and all(e % 1 == 0 for m in growth for _, e in m),
+        "the bound is too far from the wave's own",
+    )
     first = add(slope, algebra.product(growth, wave))
     if members_of(wave)[0].op in POLYNOMIALS:  # degrees no lower than the wave's can be differentiated again
         first = in_one_basis(algebra, [first, wave], offset=1)[0]
-    second = add(slope_of(algebra, term_of(first), x), algebra.product(growth, first))
+    compact = product_term(*algebra.factor(first))
+    first = algebra.normal(compact)
+    second = add(slope_of(algebra, compact, x), algebra.product(growth, first))
     minus_p, minus_q, rest = weights_for(algebra, second, first, wave)
     require(not rest and problem.likely_sign(minus_q) == NEGATIVE, "the wave does not oscillate")
     inverse = algebra.inverse(scale(minus_q, -1))
     drift = add(slope_of(algebra, term_of(inverse), x), scale(algebra.product(minus_p, inverse), 2))
     fall = product_term(*algebra.factor(in_one_basis(algebra, [scale(drift, -1), wave])[0]))
 
-    square, over_q = term_of(first) ** 2, product_term(*algebra.factor(inverse))
+    square, over_q = compact**2, product_term(*algebra.factor(inverse))
     inside = relation(1 - found.weight * (term_of(wave) ** 2 + over_q * square), op)
-    if found.power == 1:
-        size = call("abs", found.size)
-        *_, hole, last = hole.apply(
-            "axiom", name=f"power_reflects_{'lt' if op == '>' else 'le'}", values=[size, found.bound, num(2)]
-        )
-        last.combine([relation(size, op.replace(">", "<"), found.bound)], [relation(size, ">=", found.size)])
+    hole = _squared(problem, found, hole) if found.power == 1 else hole
     factor = relation(found.bound ** (2 // found.power), ">")
     spare = [factor, relation(found.weight, ">="), relation(over_q, ">="), relation(square, ">=")]
-    hole = hole.stated().combine([factor, inside], spare)[inside].stated()
+    hole = hole.combine([factor, inside], spare)[inside].stated()
     for piece in _pieces(problem, hole, fall, x):
         rising = samples_of(piece.goal).strict_sign(fall) != NEGATIVE
         for sign in follow_slope(problem.search, piece, x, rising):

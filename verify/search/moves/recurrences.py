@@ -43,7 +43,7 @@ def common_basis(problem: Problem) -> Iterator[Option]:
         hole.restate(relation(term_of(claim), problem.op))
 
     if restated or claim != problem.poly:
-        yield Option("by the recurrences", run, 0)
+        yield Option("by the recurrences", run, -2 if len(members_of(*ps)) > len(members_of(claim, *reduced)) else 0)
 
 
 def _degree_variables(problem: Problem) -> list[Term]:

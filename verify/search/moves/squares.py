@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import combinations, combinations_with_replacement, islice, product
-from math import lcm, prod
+from math import prod
 from random import Random
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly
 
 from ...kernel.algebra import polys
 from ...kernel.algebra.core import is_sum
@@ -69,26 +69,22 @@ class System:
     def __init__(self, problem: Problem) -> None:
         signs = _signs(problem)
         radicands = [problem.algebra.normal(atom) for atom in problem.atoms if is_sum(atom) or atom.op == "num"]
-        self.roots: dict[Term, int] = {}
-        for p in (problem.poly, *radicands, *(p for p, _ in signs)):
-            for atom, e in (power for m in p for power in m):
-                self.roots[atom] = lcm(self.roots.get(atom, 1), e.denominator)
-        if len(self.roots) > MAX_ATOMS or not all(map(_is_polynomial, [problem.poly, *radicands])):
-            raise Rejected("this is not a polynomial in a few atoms")
-        self.ring = fmpq_mpoly_ctx.get(("x", len(self.roots)), "degrevlex")
-        self.target = self.polynomial(problem.poly)
-        constraints = [Constraint(self.polynomial(p), relation(term_of(p), _OPS[sign])) for p, sign in signs]
-        generators = dict(zip(self.roots, self.ring.gens(), strict=True))
-        for atom, g in generators.items():
-            if (root := self.roots[atom]) > 1:
+        if not all(map(_is_polynomial, [problem.poly, *radicands])):
+            raise Rejected("this is not a polynomial")
+        self.ring = polys.Ring(problem.poly, *radicands, *(p for p, _ in signs))
+        roots, lift = self.ring.roots, self.ring.lift
+        if len(roots) > MAX_ATOMS:
+            raise Rejected("there are too many atoms")
+        self.target, self.one, self.generators = lift(problem.poly), lift(polys.UNIT), self.ring.context.gens()
+        constraints = [Constraint(lift(p), relation(term_of(p), _OPS[sign])) for p, sign in signs]
+        for (atom, root), g in zip(roots.items(), self.generators, strict=True):
+            if root > 1:
                 constraints = [c for c in constraints if c.polynomial != g**root]
                 constraints.append(self._stated(g, ">" if problem.algebra.signs.of_atom(atom) == POSITIVE else ">="))
             if atom in problem.atoms and (is_sum(atom) or atom.op == "num"):
-                constraints.append(self._stated(g**root - self.polynomial(problem.algebra.normal(atom)), "=="))
-            if atom.op == "sin" and (cosine := generators.get(call("cos", atom.args[0]))) is not None:
-                constraints.append(
-                    self._stated(g ** (2 * root) + cosine ** (2 * self.roots[call("cos", atom.args[0])]) - 1, "==")
-                )
+                constraints.append(self._stated(g**root - lift(problem.algebra.normal(atom)), "=="))
+            if atom.op == "sin" and (cosine := call("cos", atom.args[0])) in roots:
+                constraints.append(self._stated(g ** (2 * root) + lift(polys.single(cosine, 2)) - 1, "=="))
         self.equations = [c for c in constraints if c.formula.op == "=="]
         self.inequalities = [c for c in constraints if c.formula.op != "=="]
         self.is_homogeneous = all(
@@ -98,22 +94,13 @@ class System:
     def _stated(self, q: fmpq_mpoly, op: str) -> Constraint:
         return Constraint(q, relation(self.term(q), op))
 
-    def polynomial(self, p: Poly) -> fmpq_mpoly:
-        return self.ring.from_dict(
-            {tuple(int(dict(m).get(a, 0) * r) for a, r in self.roots.items()): c for m, c in p.items()}
-        )
-
     def term(self, q: fmpq_mpoly) -> Term:
-        def monomial(degrees: tuple[int, ...]) -> polys.Monomial:
-            pairs = zip(self.roots.items(), degrees, strict=True)
-            return polys.monomial((atom, polys.exponent_of(fmpq(d, root))) for (atom, root), d in pairs)
-
-        return term_of({monomial(degrees): c for degrees, c in q.terms()})
+        return term_of(self.ring.lower(q))
 
     @cached_property
     def values(self) -> list[tuple[list[fmpq], fmpq]]:
         """Simple points that meet the constraints, and the target there."""
-        random, count = Random(0), len(self.roots)
+        random, count = Random(0), len(self.generators)
         points = [list(point) for point in islice(product(_VALUES[:3], repeat=count), 729)]
         points += [[value] * count for value in _VALUES] + [random.choices(_VALUES, k=count) for _ in range(600)]
         return [
@@ -125,9 +112,8 @@ class System:
 
     def monomials(self, degree: int) -> list[fmpq_mpoly]:
         """Those that may be needed to make up this degree, the highest first."""
-        one = self.ring.constant(1)
-        choices = [*self.ring.gens(), *([] if self.is_homogeneous else [one])]
-        found = [prod(c, start=one) for c in islice(combinations_with_replacement(choices, degree), MAX_MONOMIALS + 1)]
+        choices = combinations_with_replacement([*self.generators, *[self.one] * (not self.is_homogeneous)], degree)
+        found = [prod(factors, start=self.one) for factors in islice(choices, MAX_MONOMIALS + 1)]
         if len(found) > MAX_MONOMIALS:
             raise Rejected("the degree is too high")
         return found
@@ -142,38 +128,36 @@ class System:
 
     def multiplier(self) -> fmpq_mpoly:
         """Positive, except perhaps where all the generators vanish."""
-        is_signed = all(any(c.polynomial == g for c in self.inequalities) for g in self.ring.gens())
-        return sum(
-            (g if is_signed else g * g for g in self.ring.gens()), self.ring.constant(int(not self.is_homogeneous))
-        )
+        is_signed = all(any(c.polynomial == g for c in self.inequalities) for g in self.generators)
+        return sum((g if is_signed else g * g for g in self.generators), self.one * int(not self.is_homogeneous))
 
 
-def _is_its_home_ground(problem: Problem) -> bool:
+def _is_in_variables_alone(problem: Problem) -> bool:
     return len(problem.atoms) > 2 and all(atom.op in ("var", "opaque") for atom in problem.atoms)
 
 
 @move(*INEQUALITIES, order=SPECIFIC, depth=1)
 def squares_of_variables(problem: Problem) -> Iterator[Option]:
-    if _is_its_home_ground(problem):
+    if _is_in_variables_alone(problem):
         yield from _options(problem, -1)
 
 
 @move(*INEQUALITIES, order=GENERAL - 1, depth=2)
 def squares_of_atoms(problem: Problem) -> Iterator[Option]:
-    if len(problem.atoms) > 1 and not _is_its_home_ground(problem):
+    if len(problem.atoms) > 1 and not _is_in_variables_alone(problem):
         yield from _options(problem, 0)
 
 
 def _options(problem: Problem, least_cost: int) -> Iterator[Option]:
     system = System(problem)
     degree = max(int(q.total_degree()) for q in [system.target, *(c.polynomial for c in system.equations)])
-    is_free = all(atom.op in ("var", "opaque", "sin", "cos", "num") or is_sum(atom) for atom in system.roots)
+    is_free = all(atom.op in ("var", "opaque", "sin", "cos", "num") or is_sum(atom) for atom in system.ring.roots)
     if degree > MAX_DEGREE or not (is_free or system.values) or any(value < 0 for _, value in system.values):
         return
     degree = max(
         [degree, *(int(c.polynomial.total_degree()) for c in system.inequalities if not system.is_homogeneous)]
     )
-    one, multiplier = system.ring.constant(1), system.multiplier()
+    one, multiplier = system.one, system.multiplier()
     levels = [(one, degree)]
     if not system.is_homogeneous and (system.inequalities or system.equations):
         levels += [(one, degree + 1), (one, degree + 2)]
@@ -187,7 +171,7 @@ def _certify(problem: Problem, system: System, multiplier: fmpq_mpoly, degree: i
     with start_up():
         from ..gram import Block, decompose
 
-    one, blocks, factors = system.ring.constant(1), [], []
+    one, blocks, factors = system.one, [], []
     for subset in system.weights(degree):
         weight = prod((c.polynomial for c in subset), start=one)
         left = degree - int(weight.total_degree())
@@ -222,7 +206,7 @@ def _certify(problem: Problem, system: System, multiplier: fmpq_mpoly, degree: i
     multiplied = relation(scaling * problem.term, problem.op)
     lemma, hole = hole.have(multiplied)
     lemma.stated().combine(*summands)
-    for g in system.ring.gens():
+    for g in system.generators:
         if problem.algebra.sign_of(scaling) == POSITIVE:
             break
         off_zero, hole = hole.split(relation(system.term(g), "!="))
