@@ -14,7 +14,7 @@ from ..kernel.errors import InputError
 from ..kernel.parser import Scope, parse_term
 from ..kernel.terms import BOOL, INT, Term, is_infinite, lift, rational
 from .recognition import rounded_within
-from .space import Exact, Point, Scale, Space, closed_ends, fraction
+from .space import Exact, Point, Scale, Space, closed_ends, fraction, stretched
 from .tape import value_of
 
 MAX_VALUES = 10_000_000
@@ -106,20 +106,38 @@ def _geometric(a: Exact, b: Exact, count: int) -> Axis:
 def default_axis(space: Space, x: Term, point: Point, count: int, reach: float) -> Axis:
     """The closed ends and simplest values, then short decimals whose distances from the ends span many scales."""
     lo, hi = ends = space.ends(x, point)
-    if lo is not None and hi is not None and (lo > hi or (x.sort == INT and hi - lo < count)):
-        return Axis(max(0, int((hi - lo + 1).floor())) * (x.sort == INT), lambda i: lo + i)
+    if x.sort == INT:
+        return _integers(lo, hi, count, reach)
+    if lo is not None and hi is not None and lo >= hi:
+        return Axis.of(space.landmarks(x, point)[: lo == hi])
     simple = space.landmarks(x, point)[: min(max(count // 4, len(closed_ends(space.domains[x]))), 12)]
-    if x.sort == INT and lo is not None:  # the first integers, none left out
-        simple += [lo + i for i in range(count // 2) if i >= 1 and lo + i not in simple][: count // 2 - len(simple)]
     rest, sides = max(count - len(simple), 0), space.sides(x)
 
     def value(i: int) -> Exact:
         if i >= rest:
             return simple[i - rest]
-        t = (2 * i + 1) / rest - 1
-        scale = Scale(reach * t * (0.3 + 0.7 * t**4), sides[i % len(sides)])
-        placed = space.point({**point, x: scale})[x]
+        placed = space.point({**point, x: Scale(reach * stretched((2 * i + 1) / rest - 1), sides[i % len(sides)])})[x]
         assert isinstance(placed, fmpq)
-        return placed if x.sort == INT else rounded_within(placed, ends, 1 + len(str(count)))
+        return rounded_within(placed, ends, 1 + len(str(count)))
 
     return Axis(rest + len(simple), value)
+
+
+def _integers(lo: fmpq | None, hi: fmpq | None, count: int, reach: float) -> Axis:
+    """Half of them are the first integers, with none left out. The others grow ever faster."""
+    if lo is None:
+        natural = _integers(fmpq(0), None, count if hi is not None else count // 2 + 1, reach).value
+        return Axis(count, lambda i: hi - natural(i) if hi is not None else natural((i + 1) // 2) * (-1) ** i)
+    if hi is not None and hi - lo < count:
+        return Axis(max(0, int(hi - lo) + 1), lambda i: lo + i)
+
+    def value(i: int) -> Exact:
+        t = max(0, 2 * (i + 1) / count - 1)
+        if hi is not None and t == 1:
+            return hi
+        size = arb(reach * stretched(t)).sinh().exp() if hi is None else arb(hi - lo - count + 2) ** t
+        extra = fmpq((fraction(size) or fmpq(1)).floor() - 1)
+        exact = lo + i + extra
+        return exact if extra < 10**6 * count else rounded_within(exact, (lo, hi), 2 + len(str(count)))
+
+    return Axis(count, value)

@@ -14,11 +14,11 @@ from flint import arb, ctx, fmpq
 from ..budget import Budget
 from ..kernel.errors import InputError, TooLarge
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work
-from ..kernel.intervals import ZERO_ONLY, Interval
 from ..kernel.parser import parse, scope_of
 from ..kernel.printer import show
 from ..kernel.statements import Statement
-from ..kernel.terms import BINDERS, RELATIONS, Term, conjuncts, margin, relation, subterms
+from ..kernel.terms import BINDERS, RELATIONS, Term, conjuncts, make, margin, subterms
+from ..kernel.values import Value, as_interval
 from ..kernel.witness import Witness, admits, confirm, show_value
 from . import has_arrays, is_opaque, second_opinion, simplest
 from .axes import MAX_VALUES, Axis, declared_axis, default_axis
@@ -38,7 +38,7 @@ class Grid:
 
     points: int = 0
     counts: Counter[str] = field(default_factory=Counter)  # held, tied, excluded, undecided, unvisited
-    margin: Interval | None = None  # the least among the inequalities at the points that held
+    margin: Value | None = None  # the least among the inequalities at the points that held
     at: dict[str, Term] = field(default_factory=dict)
     witness: Witness | None = None
     in_doubles: int = 0
@@ -52,7 +52,10 @@ class Grid:
         record: dict[str, Any] = {"points": self.points, "held": self.held}
         record |= {name: n for name, n in sorted(self.counts.items()) if n}
         if self.margin is not None:
-            record |= {"margin": _shown(self.margin), "at": {name: show(value) for name, value in self.at.items()}}
+            record |= {
+                "margin": show_value(self.margin, 3),
+                "at": {name: show(value) for name, value in self.at.items()},
+            }
         extras = {"bits": PRECISION, "in_doubles": self.in_doubles, "second_opinions": self.second_opinions}
         return record | {name: n for name, n in extras.items() if n}
 
@@ -149,14 +152,14 @@ class _Layout:
         self.space = Space(statement) if given else main_spaces(statement)[0]
         others = [x for x in self.space.free if x not in self.declared]
         declared = math.prod(axis.size for axis in self.declared.values())
-        _check_size(declared * (points if others else 1), [axis.size for axis in self.declared.values()])
+        _check_size(points, [])
         self.count = max(int(points ** (1 / max(len(others), 1)) + 1e-6), 4)
         is_costly = any(t.op in BINDERS for t in subterms(statement.claim, *statement.hypotheses))
         self.reach = 3.0 if is_costly else 5.0 if points < 1_000 else 7.5
         self.fixed = {x: self._axis(x, {}) for x in others if x in self.space.fixed_ends} | self.declared
         self.sizes = [self.fixed[x].size if x in self.fixed else self.count for x in self.space.free]
-        _check_size(0, self.sizes)
         self.size = min(math.prod(self.sizes), declared * points)
+        _check_size(self.size, self.sizes)
 
     def _axis(self, x: Term, point: Point) -> Axis:
         return default_axis(self.space, x, point, self.count, self.reach)
@@ -250,10 +253,10 @@ class _Tally:
         if self.grid.held < _SECOND_OPINIONS:
             self.grid.second_opinions += second_opinion.compare(evaluator)
         for part in (part for part in self.relations if part.op != "=="):
-            gap = abs(evaluator.interval(margin(part)[0]))
-            if not gap.certainly_positive() and evaluator.truth(relation(part.args[0], "==", part.args[1])):
-                gap = ZERO_ONLY
-            if self.grid.margin is None or gap.hi < self.grid.margin.hi:
+            gap = abs(evaluator.value(margin(part)[0]))
+            if not as_interval(gap).certainly_positive() and evaluator.truth(make("==", *part.args)):
+                gap = fmpq(0)
+            if self.grid.margin is None or as_interval(gap).hi < as_interval(self.grid.margin).hi:
                 self.grid.margin, self.grid.at = gap, {x.value: value for x, value in evaluator.point.items()}
                 self.tightest = ctx.prec, evaluator
 
@@ -263,7 +266,3 @@ class _Tally:
                 self.grid.second_opinions += second_opinion.compare(self.tightest[1])
         self.grid.counts["unvisited"] = self.grid.points - self.grid.counts.total()
         return self.grid
-
-
-def _shown(gap: Interval) -> str:
-    return show_value(fmpq(0) if gap.certainly_zero() else gap, 3)

@@ -98,7 +98,7 @@ class Space:
     def ladder(self, x: Term, count: int, side: int = 0) -> list[Scale]:
         """Ascending positions from end to end, closest together at moderate values."""
         steps = [(2 * i + 1) / count - 1 for i in range(count)]
-        return [Scale(u, side) for u in (-REACH, *(REACH * t * (0.3 + 0.7 * t**4) for t in steps), REACH)]
+        return [Scale(u, side) for u in (-REACH, *(REACH * stretched(t) for t in steps), REACH)]
 
     def landmarks(self, x: Term, point: Point) -> list[Exact]:
         """The simplest values in the variable's range, simplest first."""
@@ -135,6 +135,11 @@ class Space:
 
 
 Ends = tuple[fmpq | None, fmpq | None]
+
+
+def stretched(t: float) -> float:
+    """Maps [-1, 1] onto itself, so that even steps crowd in the middle."""
+    return t * (0.3 + 0.7 * t**4)
 
 
 def closed_ends(domain: Domain) -> list[tuple[float, Term]]:

@@ -22,7 +22,7 @@ from .recognition import rounded_within
 from .space import REACH, Point, Scale, Space, approximately, closed
 from .tape import Meter
 
-_RESOLUTION = 2**40  # positions on a scale
+_RESOLUTION = 2**19  # positions on a scale
 
 
 def points(statement: str) -> st.SearchStrategy[dict[str, int | Fraction]]:
@@ -86,7 +86,7 @@ class Drawer:
 
     def strategy(self) -> st.SearchStrategy[Point]:
         along = st.integers(-_RESOLUTION, _RESOLUTION).map(lambda i: i / _RESOLUTION)
-        position = st.tuples(st.integers(0, 7), st.integers(0, 45), st.integers(1, 16), st.floats(-1, 1) | along)
+        position = st.tuples(st.integers(0, 7), st.integers(0, 45), st.integers(1, 16), along)
         choices = st.tuples(*[position] * len(self.statement.domains))
         return st.builds(self._point, st.sampled_from(self.spaces), choices)
 

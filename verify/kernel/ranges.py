@@ -76,7 +76,9 @@ def _corner_power(a: arb, b: arb) -> Interval:
     grows = (a > _ONE) == (b > _ZERO)
     if a.is_zero() or not (a.is_finite() and b.is_finite()):
         return Interval(INF, INF) if grows else ZERO_ONLY
-    return Interval.around(a**b).intersect(_AT_LEAST_ONE if grows else Interval(_ZERO, _ONE))
+    ball = a**b
+    value = Interval.around(ball) if ball.is_finite() else exp(Interval(b, b) * log(Interval(a, a)))
+    return value.intersect(_AT_LEAST_ONE if grows else Interval(_ZERO, _ONE))
 
 
 def _wave(f: Callable[[arb], arb], x: Interval, phase: arb) -> Interval:
