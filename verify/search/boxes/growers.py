@@ -14,12 +14,14 @@ from ...kernel.boxes.engines import Balls, has_doubles, work
 from ...kernel.boxes.native import Doubles, compiled
 from ...kernel.boxes.series import closes_by_series
 from ...kernel.boxes.tape import Tape
-from ...kernel.boxes.trees import SERIES_LEAF
+from ...kernel.boxes.trees import SERIES_LEAF, cut
 from ...kernel.boxes.workspace import Box, Memory, workspace
+from .cuts import symbol_for
 from .growth import FINISHED, PAUSED, grow, new_growth
 
 ARB_PRECISION = 64
 DOUBLES_PER_ARB = 50  # leaves in doubles that cost as much as one in Arb
+_SERIES_ALONE = 4  # down to this depth, a box that a series leaves open is cut with no other test
 _MAX_STEPS = 2048  # between two looks at the clock
 
 
@@ -95,11 +97,16 @@ class Grower:
         return status
 
     def _advance_by_series(self) -> int:
-        if not closes_by_series(self.w):
+        w, depth = self.w, self._growth.depth[self.w.top]
+        if closes_by_series(w):
+            self._tree.append(SERIES_LEAF)
+            w.top -= 1
+        elif depth < _SERIES_ALONE and cut(w, symbol := symbol_for(w, 0)):
+            self._tree.append(symbol)
+            self._growth.depth[w.top - 1] = self._growth.depth[w.top] = depth + 1
+        else:
             return self.advance(1)
-        self._tree.append(SERIES_LEAF)
-        self.w.top -= 1
-        return FINISHED if self.w.top < 0 else PAUSED
+        return FINISHED if w.top < 0 else PAUSED
 
     def finish(self, budget: Budget, limits: Limits, by_series: bool = False) -> Progress:
         status = PAUSED
