@@ -1,15 +1,23 @@
 """What the search needs to be told to prove the library's lemmas."""
 
-from ..search.hints import Hint, Instance, increasing, induction, substitution, via
+from ..kernel.terms import call, substitute, var
+from ..search.hints import Hint, Instance, increasing, induction, via
 from .statements import ENERGY, GROWTH, LEMMAS, SLOPE
 
-_COSINE = substitution("x", "cos(t)", "t == acos(x)")
 _FALL = f"a*(a - 1)/(n + a)*(1 - x^2)^(a - 5/2)/{GROWTH}*(sqrt(1 - x^2)*gegenbauer(n, a, x) + {SLOPE})^2"
 _SQUARES = "((legendre(n + 1, x) - x*legendre(n, x))^2 + (1 - x^2)*legendre(n, x)^2)/(n + 2)"
 
 
 def _turan(n: str) -> str:
     return f"(legendre({n}, x)^2 - legendre({n} - 1, x)*legendre({n} + 1, x))"
+
+
+def _in_the_angle(name: str) -> Hint:
+    """The bound in x, at cos(t), is the bound in t."""
+    in_x, in_t = (LEMMAS[key].statement.claim.args[1] for key in (name, f"{name}_angle"))
+    at_cosine = substitute(in_x, {var("x"): call("cos", var("t"))})
+    sine = "sqrt(1 - cos(t)^2)"
+    return via("-1 < cos(t) < 1", f"sin(t) == {sine}", f"log(sin(t)) == log({sine})", f"{in_t} == {at_cosine}")
 
 
 BY: dict[str, list[Hint]] = {
@@ -35,9 +43,11 @@ BY: dict[str, list[Hint]] = {
             f"{_SQUARES} >= 0",
         ),
     ],
-    "gegenbauer_bernstein_angle": [via("-1 < cos(t) < 1"), _COSINE],
-    "gegenbauer_decay_angle": [via("0 <= cos(t) < 1"), _COSINE],
+    "gegenbauer_bernstein_angle": [_in_the_angle("gegenbauer_bernstein")],
+    "gegenbauer_decay_angle": [_in_the_angle("gegenbauer_decay")],
 }
 USING: dict[str, list[Instance]] = {
     "gegenbauer_decay": [LEMMAS["gegenbauer_energy"].at(n="n", a="a", x="x")],
+    "gegenbauer_bernstein_angle": [LEMMAS["gegenbauer_bernstein"].at(n="n", a="a", x="cos(t)")],
+    "gegenbauer_decay_angle": [LEMMAS["gegenbauer_decay"].at(n="n", a="a", x="cos(t)")],
 }

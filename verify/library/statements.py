@@ -69,6 +69,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "gautschi": "x^(1 - s) <= gamma(x + 1)/gamma(x + s) <= (x + s)^(1 - s) for x in (0, oo), s in [0, 1]",
         "gamma_ratio": "gamma(x + s)/gamma(x) <= (x + s)^s for x in (0, oo), s in [0, oo)",
         "gamma_midpoint": "gamma(x + s)/gamma(x) <= (x + (s - 1)/2)^s for x in (0, oo), s in [1, oo)",
+        "gamma_tail": "uppergamma(s, x) <= gamma(s)*(1 - t)^(-s)*exp(-t*x) for s in (0, oo), t in [0, 1), x in [0, oo)",
         "binomial_power": "binomial(n, k) <= n^k/factorial(k) for n in 1..oo, k in 0..n",
         "binomial_bounds": "(n/k)^k <= binomial(n, k) <= (e*n/k)^k for n in 1..oo, k in 1..n",
         "binomial_entropy": "binomial(n, k) <= exp(n*entropy(k/n)) for n in 1..oo, k in 0..n",
