@@ -71,6 +71,8 @@ def _sum_or_product(algebra: Algebra, t: Term) -> Poly | None:
     lo, hi, moved = _with_plain_ends(algebra, make(t.op, body, k, lo, hi))
     inner = _within(algebra, k, lo, hi, "[]")
     p = inner.tidy(inner.normal(body))
+    if t.op == "prod" and p == polys.UNIT:
+        return join(*moved)
     if t.op == "prod":
         return join(single(make("prod", term_of(p), k, lo, hi)), *moved)
     shape = make("sum", body, k, lo, hi)
@@ -169,7 +171,9 @@ def _without_common_factor(algebra: Algebra, t: Term, p: Poly) -> Poly:
         and not algebra.sign_of(power[0]) & ZERO_SIGN
     )
     content, rest = polys.primitive({tuple(power for power in m if power not in common): c for m, c in p.items()})
-    return algebra.product(algebra.normal(product_term(content, common)), single(make(t.op, term_of(rest), *t.args[1:])))
+    return algebra.product(
+        algebra.normal(product_term(content, common)), single(make(t.op, term_of(rest), *t.args[1:]))
+    )
 
 
 def _sign(algebra: Algebra, t: Term) -> int:

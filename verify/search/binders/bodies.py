@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import product
 
 from flint import fmpq
 
@@ -17,6 +18,8 @@ from ...kernel.rules.spans import BINDING, Span
 from ...kernel.terms import BINDERS, ONE, TRUE, Term, substitute, subterms
 from ..samples import Samples, samples_of
 from ..shapes import grouped, slope_of
+
+Shape = dict[Monomial, Poly]  # products of varying atoms, each with its constant coefficient
 
 
 def binders_in(term: Term, goal: Goal) -> list[Term]:
@@ -101,9 +104,29 @@ class Body(Span):
     def slope(self, p: Poly) -> Poly:
         return slope_of(self.algebra, term_of(p), self.x)
 
-    def shape(self, p: Poly) -> dict[Monomial, Poly]:
-        """The parts of log|p| that vary, each with its constant coefficient."""
-        return {m: c for m, c in grouped(log_of(self.algebra, p), self.varies).items() if m}
+    def shape(self, p: Poly) -> Shape:
+        """The parts of log|p| that vary."""
+        return self.varying_parts(log_of(self.algebra, p))
+
+    def varying_parts(self, p: Poly) -> Shape:
+        return {m: c for m, c in grouped(p, self.varies).items() if m}
+
+    def combination(self, target: Shape, first: Shape, second: Shape) -> list[Poly] | None:
+        """The constants by which one shape is made of two others."""
+        times = self.algebra.product
+
+        def minor(a: Shape, b: Shape, m: Monomial, n: Monomial) -> Poly:
+            return polys.subtract(times(a.get(m, {}), b.get(n, {})), times(a.get(n, {}), b.get(m, {})))
+
+        for m, n in product(first, second) if target.keys() <= first.keys() | second.keys() else ():
+            if determinant := minor(first, second, m, n):
+                a, b = (self.quotient(minor(*pair, m, n), determinant) for pair in ((target, second), (first, target)))
+                sums = {
+                    k: polys.add(times(a, first.get(k, {})), times(b, second.get(k, {}))) for k in {**first, **second}
+                }
+                fits = all(self.algebra.is_zero(polys.subtract(c, target.get(k, {}))) for k, c in sums.items())
+                return [a, b] if fits else None
+        return None
 
     def families(self, p: Poly) -> list[Poly]:
         """p as a sum of parts, within each of which the terms differ by rational functions."""

@@ -88,14 +88,14 @@ def _by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = Fa
             yield Bound(name, binder, binder, _termwise, lambda hole: None)
 
 
-def by_integral(body: Body, op: str, offsets: tuple[int | fmpq, ...]) -> Iterator[Bound]:
+def by_integral(body: Body, op: str) -> Iterator[Bound]:
     """A monotone term against the integral over the step before or after it; a convex one, over the step around it."""
     t = var(body.x.value)
     f = body.at(body.body, t)
     slope = raw_slope(f, t)
     rises, bends = (body.samples.strict_sign(substitute(d, {t: body.x})) for d in (slope, raw_slope(slope, t)))
     above, below = (POSITIVE, NEGATIVE) if op == "<=" else (NEGATIVE, POSITIVE)
-    for offset in offsets:
+    for offset in (-1, 0, fmpq(-1, 2)):
         if not {0: rises == above, -1: rises == below}.get(offset, bends == above):
             continue
         ends = (shifted(end, num(step)) for end, step in zip(body.ends, (offset, offset + 1), strict=True))
@@ -242,6 +242,7 @@ def _widened(tilted: Term, whole: Term, has_value: bool, hole: Hole) -> None:
     new = rewriting.apply("widen", tilted, lo=whole.args[2], hi=whole.args[3])
     if has_value:
         evaluate_all(rewriting, new.args[0])
+    rewriting.hole.stated().apply("termwise", weights=[ONE], parts=[new.args[1]])
 
 
 def by_hypotheses(body: Body, op: str) -> Iterator[Bound]:

@@ -145,15 +145,11 @@ def _by_inner_function(body: Body, f: Poly) -> Poly | None:
     exponent = [algebra.product(c, {m: fmpq(1)}) for m, c in shape.items() if m not in logs]
     products = [algebra.product(*inner[:2])] if len(inner) > 1 else []
     for u in [*exponent, *([add(*exponent)] if len(exponent) > 1 else []), *inner, *products, x]:
-        speed = body.slope(u)
-        if not speed:
-            continue
-        g = body.quotient(f, speed)
-        line = body.quotient(algebra.product(u, body.slope(g)), algebra.product(g, speed))  # a - b*u
-        b = scale(body.quotient(body.slope(line), speed), -1)
-        a = algebra.tidy(add(line, algebra.product(b, u)))
-        if body.is_constant(b) and body.is_constant(a) and (found := _of_gamma_kind(body, f, g, u, a, b)) is not None:
-            return found
+        if speed := body.slope(u):
+            g = body.quotient(f, speed)
+            if (fit := body.combination(body.shape(g), body.shape(u), body.varying_parts(scale(u, -1)))) is not None:
+                if (found := _of_gamma_kind(body, f, g, u, *fit)) is not None:
+                    return found
     return None
 
 

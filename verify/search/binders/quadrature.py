@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ...kernel.clock import start_up
 from ...kernel.functions import FUNCTIONS
 from ...kernel.parser import instance
-from ...kernel.terms import NEG_OO, OO, ZERO, Term, substitute
+from ...kernel.terms import NEG_OO, OO, ZERO, Term, substitute, subterms
 
 Array = NDArray[np.float64]
 Values = dict[Term, Any]  # arrays that broadcast together
@@ -21,6 +21,8 @@ SERIES_TERMS = 160
 NODES_PER_UNIT = 20
 MAX_SIZE = 400_000
 ROUNDING = 1e-11
+# Across a kink or a jump, two rules may agree by chance.
+_ROUGHNESS = {**dict.fromkeys(("abs", "min", "max"), 0.02), **dict.fromkeys(("piecewise", "floor", "ceil"), 0.09)}
 
 _NUMPY: dict[str, Callable[..., Any]] = {
     **{
@@ -45,6 +47,7 @@ def estimate(binder: Term, known: Values) -> tuple[Array, Array]:
     if lo is NEG_OO:
         mirrored = substitute(body, {x: -x - 1 if binder.op == "sum" else -x})
         body, lo, hi = (body + mirrored, ZERO, OO) if hi is OO else (mirrored, -hi - int(binder.op == "sum"), OO)
+    noise = max(ROUNDING, *(_ROUGHNESS.get(t.op, 0) for t in subterms(body) if x in t.free), 0)
     with np.errstate(all="ignore"):
         start = np.asarray(_value(lo, known))
 
@@ -54,8 +57,8 @@ def estimate(binder: Term, known: Values) -> tuple[Array, Array]:
             return np.asarray(values + 0 * nodes)
 
         if binder.op == "sum":
-            return _series(f, start)
-        return _integral(f, start, None if hi is OO else _value(hi, known) - start)
+            return _series(f, start, noise)
+        return _integral(f, start, None if hi is OO else _value(hi, known) - start, noise)
 
 
 def _value(t: Term, known: Values) -> Any:
@@ -85,11 +88,11 @@ def _computed(t: Term, known: Values) -> Any:
     return np.float64(np.nan)
 
 
-def _series(f: Callable[[Array], Array], start: Array) -> tuple[Array, Array]:
+def _series(f: Callable[[Array], Array], start: Array, noise: float) -> tuple[Array, Array]:
     """Some terms, and the rest as an integral with the first correction of the midpoint rule."""
     terms = f(start[..., None] + np.arange(SERIES_TERMS + 1))
     head, size, edge = _total(terms[..., :-1], ends=(-1,))
-    tail, error = _integral(f, start + SERIES_TERMS - 0.5, None)
+    tail, error = _integral(f, start + SERIES_TERMS - 0.5, None, noise)
     step = terms[..., -1] - terms[..., -2]
     is_done = edge < ROUNDING * size / 1e3
     return (
@@ -106,7 +109,7 @@ def _rule(is_finite: bool) -> tuple[Array, Array]:
     return (u / (1 + u), speed * u / (1 + u) ** 2) if is_finite else (u, speed * u)
 
 
-def _integral(f: Callable[[Array], Array], start: Array, width: Array | None) -> tuple[Array, Array]:
+def _integral(f: Callable[[Array], Array], start: Array, width: Array | None, noise: float) -> tuple[Array, Array]:
     """The error is guessed from the rule with twice the step, the outermost terms, and how few nodes a peak spans."""
     nodes, weights = _rule(width is not None)
     scale = np.asarray(1.0 if width is None else width)[..., None]
@@ -114,7 +117,7 @@ def _integral(f: Callable[[Array], Array], start: Array, width: Array | None) ->
     fine, size, edge = _total(terms, ends=(0, -1))
     kept = np.nan_to_num(terms, posinf=0, neginf=0)
     span = size / abs(kept).max(axis=-1)
-    error = 4 * abs(fine - 2 * kept[..., ::2].sum(axis=-1)) + 400 * edge + size * (ROUNDING + np.exp(-(span**2)))
+    error = 4 * abs(fine - 2 * kept[..., ::2].sum(axis=-1)) + 400 * edge + size * (noise + np.exp(-(span**2)))
     return np.where(10 * error < size, fine, np.nan), error
 
 

@@ -8,10 +8,10 @@ from flint import fmpq
 
 from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import UNIT, Monomial, Poly, add, scale, single, subtract, term_of
+from ...kernel.algebra.polys import UNIT, Poly, add, scale, single, subtract, term_of
 from ...kernel.evident import is_evident
 from ...kernel.rules.spans import shifted
-from ...kernel.terms import ONE, OO, PI, ZERO, Term, call, defined, is_infinite, make, subterms
+from ...kernel.terms import ONE, OO, PI, Term, call, defined, is_infinite, make, subterms
 from .bodies import Body
 from .rewriting import Rewriting, axiom_instance
 
@@ -84,14 +84,7 @@ def _integrals_like(body: Body, p: Poly) -> Iterator[Entry]:
     if any(s.op in ("sin", "cos") and body.varies(s) for s in subterms(body.body)):
         if is_infinite(lo) or is_infinite(hi):
             return
-        angles = [s.args[0] for s in subterms(body.body) if s.op == "cos" and body.varies(s)]
-        for m, x in body.shape(p).items():
-            for n in (
-                [ZERO, *(term_of(body.slope(algebra.normal(angle))) for angle in angles)]
-                if term_of({m: fmpq(1)}).op == "cos"
-                else ()
-            ):
-                yield "besseli_integral", [n, term_of(x)], t
+        yield from _bessel_like(body, p)
         for u in (t - lo, hi - t) if body.outer.are_equal(hi - lo, PI / 2) else ():
             if (powers := _exponents(body, p, call("sin", u), call("cos", u))) is not None:
                 yield "beta_circular", [term_of(scale(add(e, UNIT), fmpq(1, 2))) for e in powers], u
@@ -109,19 +102,16 @@ def _integrals_like(body: Body, p: Poly) -> Iterator[Entry]:
             yield "beta_integral", [term_of(add(e, UNIT)) for e in powers], u
 
 
+def _bessel_like(body: Body, p: Poly) -> Iterator[Entry]:
+    x = body.shape(p).get(((call("cos", body.x), 1),))
+    angles = [s.args[0] for s in subterms(body.body) if s.op == "cos" and body.varies(s)]
+    for n in [{}, *(body.slope(body.algebra.normal(angle)) for angle in angles)] if x else ():
+        yield "besseli_integral", [term_of(n), term_of(x or {})], body.x
+
+
 def _exponents(body: Body, p: Poly, *bases: Term) -> list[Poly] | None:
     """Constants such that p is a multiple of the product of the two bases to these powers."""
-    times = body.algebra.product
-    target, first, second = (body.shape(q) for q in (p, *map(body.algebra.normal, bases)))
-
-    def minor(a: dict[Monomial, Poly], b: dict[Monomial, Poly], m: Monomial, n: Monomial) -> Poly:
-        return subtract(times(a.get(m, {}), b.get(n, {})), times(a.get(n, {}), b.get(m, {})))
-
-    for m in first if target.keys() <= first.keys() | second.keys() else ():
-        for n in second:
-            if determinant := minor(first, second, m, n):
-                return [body.quotient(minor(*pair, m, n), determinant) for pair in ((target, second), (first, target))]
-    return None
+    return body.combination(*(body.shape(q) for q in (p, *map(body.algebra.normal, bases))))
 
 
 def _as_integral(rewriting: Rewriting, body: Body, p: Poly, name: str, values: list[Term], u: Term) -> bool:

@@ -42,30 +42,34 @@ def _evaluated(binders: list[Term], fallback: Proposer | None, hole: Hole) -> No
 
 
 @lru_cache(maxsize=1 << 10)
-def _may_have_a_value(goal: Goal, binder: Term, fallback: Proposer | None) -> bool:
-    """Remembered, since one binder is met in many claims."""
+def _rehearsed(goal: Goal, binder: Term, fallback: Proposer | None) -> Term | None:
+    """The value; the binder itself, if that depends on a case; or None. One binder is met in many claims."""
     try:
         evaluate(rewriting := Rewriting.of_term(goal, binder), binder, fallback)
     except Rejected as failure:
-        return isinstance(failure, NeedsCase | NeedsSign)
-    return rewriting.term is not binder and (fallback is None or not _may_have_a_value(goal, binder, None))
+        return binder if isinstance(failure, NeedsCase | NeedsSign) else None
+    return None if rewriting.term is binder else rewriting.term
 
 
-def _closed_forms(problem: Problem, fallback: Proposer | None, cost: int) -> Iterator[Option]:
+def _closed_forms(problem: Problem, fallback: Proposer | None) -> Iterator[Option]:
     plain = Goal(problem.goal.variables, tuple(f for f in problem.goal.facts if f.op in RELATIONS), TRUE)
-    binders = [t for t in binders_in(problem.term, problem.goal) if _may_have_a_value(plain, t, fallback)]
-    if binders:
-        yield Option("closed form", partial(or_in_cases, partial(_evaluated, binders, fallback)), cost)
+    binders = [t for t in binders_in(problem.term, plain) if fallback is None or not _rehearsed(plain, t, None)]
+    values = {t: value for t in binders if (value := _rehearsed(plain, t, fallback)) is not None}
+    if values:
+        # An incomplete gamma function in two varying arguments is no simpler than its integral.
+        is_mere_name = any(t.op == "uppergamma" and all(a.free for a in t.args) for t in subterms(*values.values()))
+        run = partial(or_in_cases, partial(_evaluated, list(values), fallback))
+        yield Option("closed form", run, 2 if is_mere_name and problem.op != "==" else -1)
 
 
 @move(*SIGNED, "!=", order=AS_WRITTEN - 1)
 def closed_forms(problem: Problem) -> Iterator[Option]:
-    yield from _closed_forms(problem, None, 0)
+    yield from _closed_forms(problem, None)
 
 
 @move(*SIGNED, "!=", order=GENERAL + 5, depth=2)
 def closed_forms_by_sympy(problem: Problem) -> Iterator[Option]:
-    yield from _closed_forms(problem, ask_sympy, 0)
+    yield from _closed_forms(problem, ask_sympy)
 
 
 @move("==", order=AS_WRITTEN - 0.5)
