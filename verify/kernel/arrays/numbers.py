@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ..algebra.core import Algebra, normalises
 from ..algebra.facts import ANY, ARRAY_FACT_READERS, NONNEGATIVE, POSITIVE, Facts
-from ..algebra.polys import UNIT, Poly, atoms_of, single
+from ..algebra.polys import UNIT, Poly, atoms_of, common_monomial, monomial, raised, single, term_of
 from ..algebra.signs import ATOM_SIGNS
 from ..sorts import ARRAY_RELATIONS, ARRAYS, SIGNATURES, SortError
 from ..terms import Term, call, make
-from .notation import dot, minus, transpose
+from .notation import minus, transpose
 from .shapes import rows, shape
 from .words import Rule, Words, order
 
@@ -38,7 +38,13 @@ def _dot(algebra: Algebra, t: Term) -> Poly:
 
 @normalises("norm")
 def _norm(algebra: Algebra, t: Term) -> Poly:
-    return algebra.normal(call("sqrt", dot(t.args[0], t.args[0])))
+    """|c*x| = |c|*|x|, for the factor c that all the coefficients share."""
+    words = words_of(algebra)
+    factored = {word: algebra.split(c) for word, c in words.normal(t.args[0]).items()}
+    shared = common_monomial({m: UNIT[()] for _, m in factored.values()}) if factored else ()
+    x = {word: algebra.expand(c, monomial(m + raised(shared, -1))) for word, (c, m) in factored.items()}
+    square = words.product(words.transposed(x), x).get((), {})
+    return algebra.normal(call("abs", term_of(algebra.expand(UNIT[()], shared))) * call("sqrt", term_of(square)))
 
 
 @normalises("trace")

@@ -51,7 +51,7 @@ def cols(x: Term) -> Term:
 
 
 def size_conditions(*sizes: Term) -> list[Term]:
-    return [condition for n in sizes for condition in (make("integer", n), relation(n, ">=", 1))]
+    return [condition for n in sizes if n is not ONE for condition in (make("integer", n), relation(n, ">=", 1))]
 
 
 def array_conditions(t: Term) -> list[Term]:

@@ -13,6 +13,8 @@ from ..goals import Goal, rule
 from ..sorts import ARRAYS, BOOL
 from ..terms import BINDERS, ONE, ZERO, Term, fresh, num, relation, substitute, subterms, var
 
+_SIZES = ("opnorm", "eigencount", "rows", "cols")  # never negative
+
 
 @rule
 def compare_words(goal: Goal) -> list[Goal]:
@@ -48,7 +50,7 @@ def to_numbers(goal: Goal, *, expand_norms: bool) -> list[Goal]:
     rewritten = [naming.formula(fact) for fact in goal.facts if mentions_arrays(fact)]
     claim = naming.formula(goal.claim)
     require(not mentions_arrays(claim), "the claim is not about numbers alone")
-    signs = [relation(y, ">=") for (_, is_root), y in naming.names.items() if is_root]
+    signs = [relation(y, ">=") for (atom, is_root), y in naming.names.items() if is_root or atom.op in _SIZES]
     kept = [f for f in rewritten if not mentions_arrays(f) and not (f.op == "==" and f.args[0] is f.args[1])]
     variables = (*(x for x in goal.variables if x.sort not in ARRAYS), *naming.names.values())
     return [Goal(variables, (), claim).assuming(*plain, *signs, *kept)]

@@ -11,7 +11,7 @@ from ...kernel.algebra import polys
 from ...kernel.algebra.polys import Poly, term_of
 from ...kernel.arrays.notation import dot, minus, plus, scale, times, transpose
 from ...kernel.arrays.shapes import cols, rows, shape
-from ...kernel.arrays.words import Sum, word_term
+from ...kernel.arrays.words import Sum, Word, word_term
 from ...kernel.terms import Term, make, relation
 from ..holes import Hole
 from .lemmas import CAUCHY_SCHWARZ_OF_FORMS, DOT_BOUND, TRIANGLE, Form
@@ -60,10 +60,12 @@ def traces(survey: Survey) -> Iterator[Sign]:
 
 def form_facts(survey: Survey) -> Iterator[Step]:
     """What the Loewner hypotheses say of the atoms in sight."""
+    in_sight = survey.distinct([*survey.factors, *survey.written])
+    values = [(x, form.at(x, x)) for x in in_sight for form in survey.forms[1:] if survey.fit(form, x)]
+    used = {x for x, value in values if not set(survey.atoms_in([value])).isdisjoint(survey.atoms)}
     for form in survey.forms[1:]:
         assert form.order is not None
-        vectors = [x for x in survey.distinct([*survey.factors, *survey.written]) if survey.fit(form, x)]
-        used = {x for x in vectors if not set(survey.atoms_in([form.at(x, x)])).isdisjoint(survey.atoms)}
+        vectors = [x for x in in_sight if survey.fit(form, x)]
         for x, y in combinations(vectors, 2):
             if not used.isdisjoint((x, y)) and survey.is_known(form.at(x, y)):
                 yield from (partial(form.with_square, x=z) for z in (x, y) if z not in used)
@@ -93,7 +95,7 @@ def norm_facts(survey: Survey, *, expand_norms: bool) -> Iterator[Step]:
     else:
         pairs = [t.args for t in survey.with_op("dot")]
         pairs += [pair for pair in combinations(normed, 2) if survey.fit(Form(), *pair) and _is_written(survey, *pair)]
-    for x, y in dict.fromkeys(pairs):
+    for x, y in {frozenset(pair): pair for pair in pairs}.values():
         if len(survey.distinct([x, y])) == 2:
             yield _lemma(DOT_BOUND.at, x, y)
             normed += [x, y]
@@ -150,12 +152,12 @@ def coordinates(survey: Survey, z: Term, x: Term, y: Term) -> tuple[Term, Term] 
     algebra = survey.algebra
     xs, ys, zs = map(survey.words.normal, (x, y, z))
 
-    def minor(p: Sum, q: Sum) -> Poly:
-        return polys.subtract(*(algebra.product(p.get(a, {}), q.get(b, {})) for a, b in ((i, j), (j, i))))
+    def minor(p: Sum, q: Sum, at: tuple[Word, Word]) -> Poly:
+        return polys.subtract(*(algebra.product(p.get(i, {}), q.get(j, {})) for i, j in (at, at[::-1])))
 
-    for i, j in combinations({**xs, **ys}, 2) if set(zs) <= {*xs, *ys} else ():
-        if not algebra.is_zero(whole := minor(xs, ys)):
-            a, b = survey.quotient(minor(zs, ys), whole), survey.quotient(minor(xs, zs), whole)
+    for at in combinations({**xs, **ys}, 2) if set(zs) <= {*xs, *ys} else ():
+        if not algebra.is_zero(whole := minor(xs, ys, at)):
+            a, b = survey.quotient(minor(zs, ys, at), whole), survey.quotient(minor(xs, zs, at), whole)
             weights = term_of(a), term_of(b)
             rest = survey.words.normal(minus(z, plus(scale(weights[0], x), scale(weights[1], y))))
             return (

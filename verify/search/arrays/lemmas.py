@@ -1,4 +1,4 @@
-"""Cauchy-Schwarz and the triangle inequality, proved from `dot(v, v) >= 0`. A proof that uses one takes in its proof."""
+"""Cauchy-Schwarz and the triangle inequality, proved from `dot(v, v) >= 0`. A proof takes in those it uses."""
 
 from __future__ import annotations
 

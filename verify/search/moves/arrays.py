@@ -16,7 +16,7 @@ from ...kernel.arrays.shapes import mentions_arrays, rows, shape
 from ...kernel.errors import Rejected, require
 from ...kernel.goals import Goal
 from ...kernel.sorts import ARRAY_RELATIONS, ARRAYS, VECTOR
-from ...kernel.terms import RELATIONS, Term, make, margin, num, relation
+from ...kernel.terms import RELATIONS, Term, make, margin, num, relation, subterms
 from ..arrays import facts, inverses
 from ..arrays.facts import Step, axiom
 from ..arrays.survey import Survey
@@ -45,7 +45,7 @@ def _learn(steps: Iterable[Step], hole: Hole) -> None:
 
 @move(*SIGNED, "!=", "defined", "holds", *ARRAY_RELATIONS, order=STRUCTURE - 3)
 def given_arrays(problem: Problem) -> Iterator[Option]:
-    if not problem.goal.claim.free and mentions_arrays(problem.goal.claim):
+    if not problem.goal.claim.free and any(t.op == "array" for t in subterms(problem.goal.claim)):
         yield Option("compute", methodcaller("apply", "compute"), 0)
 
 
@@ -87,8 +87,7 @@ def numbers_of_arrays(problem: Problem) -> Iterator[Option]:
         yield Option("a sum of squares", partial(_sum_of_squares, survey), 0)
         yield from _complete_a_square(survey)
     for expand_norms in (False, True):
-        is_last = expand_norms
-        yield Option("to numbers, with bounds", partial(_with_bounds, survey, expand_norms), 1, commits=is_last)
+        yield Option("to numbers, with bounds", partial(_with_bounds, survey, expand_norms), 0, commits=expand_norms)
 
 
 def _to_numbers(steps: Iterable[Step], expand_norms: bool, hole: Hole) -> None:
