@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from .audit.results import Audit as Audit
     from .audit.results import Result as Result
     from .audit.single import prove as prove
+    from .constants.single import bound as bound
+    from .constants.single import repair as repair
+    from .constants.single import threshold as threshold
     from .falsify.fuzzing import fuzz as fuzz
     from .falsify.grids import grid as grid
     from .falsify.strategies import points as points
@@ -39,6 +42,7 @@ _MODULES = {
     "grid": "falsify.grids",
     "points": "falsify.strategies",
     "prove": "audit.single",
+    **dict.fromkeys(("bound", "repair", "threshold"), "constants.single"),
     **dict.fromkeys(("cases", "decreasing", "increasing", "induction", "substitution", "via"), "search.hints"),
 }
 __all__ = list(_MODULES)

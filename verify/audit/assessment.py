@@ -26,7 +26,8 @@ def result_of(certificate: Certificate) -> Result:
         text=certificate.statement,
         status="evidence" if certificate.verdict == "open" and has_evidence else certificate.verdict,
         reason=recorded.get("reason", ""),
-        witness=witness.get("point"),
+        witness=witness.get("point", certificate.asymptotic.get("sequence")),
+        asymptotic=certificate.asymptotic,
         sides=tuple(witness.get("sides", ())),
         subterm=witness.get("subterm", ""),
         may_be_vacuous="vacuous" in recorded,
@@ -94,7 +95,7 @@ class Assessment:
         result, done = self.results[check.label], self.outcomes.get(check.label)
         if check.kind in ("claim", "repair"):
             return result.status == "proved"
-        if check.kind == "erratum":
+        if check.kind in ("erratum", "sharpness"):
             return result.status in _FAILED
         if done and check.experiment:
             return result.status == "evidence"
@@ -108,7 +109,9 @@ class Assessment:
                 covering[name].append(result)
         names = self.paper.items or list(covering)
         constants = [
-            ConstantUse(*constant, tuple(label for label, r in self.results.items() if constant.name in r.constants))
+            ConstantUse(
+                *constant[:3], tuple(label for label, r in self.results.items() if constant.name in r.constants)
+            )
             for constant in self.paper.constants.values()
         ]
         definitions = self.paper.vocabulary.definitions

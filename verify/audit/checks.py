@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .paper import Paper
 
 # What the author expects: a claim and a repair are proved, an erratum fails, and the rest stay unproved.
-Kind = Literal["claim", "erratum", "repair", "assumption", "evidence", "conjecture", "definition", "gap"]
+Kind = Literal["claim", "erratum", "repair", "assumption", "evidence", "conjecture", "definition", "gap", "sharpness"]
 Value = int | str
 
 
@@ -33,6 +33,9 @@ class Options(TypedDict, total=False):
     instances: Mapping[str, Iterable[Value]] | Sequence[Mapping[str, Value]]  # to prove if the whole is not proved
     grid: Mapping[str, Any]  # the values of each variable, in place of the default grid
     timeout: float  # CPU seconds, if it needs more than the audit's limit
+    constants: Mapping[str, Value]  # for an asymptotic claim, in place of a search: its hidden constants,
+    thresholds: Mapping[str, Value]  # how large its variables must be,
+    sequence: Mapping[str, Value]  # or a sequence in k along which it fails
     domains: Mapping[Any, Any]  # for a statement given in sympy
     given: Sequence[Any]  # its hypotheses
 

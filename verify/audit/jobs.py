@@ -78,9 +78,10 @@ class Planner:
         return Citation(self.paper[label], values)
 
     def prose_cited(self, check: Check) -> list[str]:
-        """The kernel cannot see these, so each is taken to be used. A check in prose takes all that it lists."""
+        """The kernel cannot see these, so each is taken to be used. Prose and assumptions take all they list."""
         cited = [offer.check for offer in self.offers(check) if isinstance(offer, Citation)]
-        kept = [other for other in cited if other.kind != "definition" and None in (other.written, check.written)]
+        takes_all = check.written is None or check.kind == "assumption"
+        kept = [other for other in cited if other.kind != "definition" and (takes_all or other.written is None)]
         return list(dict.fromkeys(other.label for other in kept))
 
     def job(self, check: Check) -> Job:
@@ -93,12 +94,12 @@ class Planner:
         heading.statement, heading.digest = str(clauses), digest_of(self.statement(check).formula)
         heading.constants = {name: self.paper.constants[name].value for name in defined if name in self.paper.constants}
         heading.assumes = self.prose_cited(check)
-        using, labels = tuple(self._using(check)), self.labels(check)
+        using, labels = tuple(self.using(check)), self.labels(check)
         limit = max(timeout, self.timeout)
         search = limit if timeout or check.kind in ("claim", "repair", "erratum") else min(limit, _BRIEF_SEARCH)
         by, instances = check.options.get("by"), _instances(check.options.get("instances", ()))
         grid = check.options.get("grid")
-        texts = list(_texts_in([by, *using]))
+        texts = list(texts_in([by, *using]))
         definitions = self.paper.vocabulary.definitions_for(texts, clauses) if texts else ""
         fingerprint = fingerprint_of(heading.verdict, using, by, definitions, instances, f"{limit:g} {search:g}")
         axes = dict(grid) if grid else None
@@ -109,7 +110,7 @@ class Planner:
         formulas = [(self._formula(offer), offer) for offer in self.offers(check) if isinstance(offer, Citation)]
         return {digest_of(formula): offer.check.label for formula, offer in reversed(formulas) if formula is not None}
 
-    def _using(self, check: Check) -> Iterator[Any]:
+    def using(self, check: Check) -> Iterator[Any]:
         for offer in self.offers(check):
             if not isinstance(offer, Citation):
                 yield citable(offer)
@@ -138,13 +139,13 @@ def citable(offer: Any) -> Term | hints.Instance:
     return found
 
 
-def _texts_in(hint: Any) -> Iterator[str]:
+def texts_in(hint: Any) -> Iterator[str]:
     if isinstance(hint, hints.Instance):
         yield from (value for _, value in hint.values if isinstance(value, str))
     elif isinstance(hint, hints.Hint):
         yield from hint.texts
     elif isinstance(hint, list | tuple):
-        yield from (text for part in hint for text in _texts_in(part))
+        yield from (text for part in hint for text in texts_in(part))
     elif hint is not None and not isinstance(hint, Term):
         raise InputError(f"`by` is {hint!r}, which is no hint", hint='write, say, by=verify.induction("n")')
 

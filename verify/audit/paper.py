@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
+from ..constants.decimals import check_digits
+from ..constants.named import UNKNOWN, Constant, Sought, names_of
 from ..kernel.errors import InputError
 from .checks import Chain, Check, Kind, Lemma, Options, Steps, Value
 from .evidence import Computation, Simulation
@@ -18,12 +20,6 @@ if TYPE_CHECKING:
 
 CONSISTENCY = "assumptions are consistent"  # the label under which an audit records its hunt for contradictions
 _RANGE = re.compile(r"\((\d{1,4})\)\s*[-–]\s*\((\d{1,4})\)")
-
-
-class Constant(NamedTuple):
-    name: str
-    value: str
-    note: str = ""
 
 
 class Paper:
@@ -39,6 +35,7 @@ class Paper:
         self.items = list(dict.fromkeys(expanded(items)))
         self.checks: dict[str, Check] = {}
         self.constants: dict[str, Constant] = {}
+        self.flawed_choices: dict[str, str] = {}  # label -> constant
         self.vocabulary = Vocabulary({}, [], {})
         self._top = Steps(self, Clauses())
         self.erratum = self._top.erratum
@@ -63,12 +60,127 @@ class Paper:
         if label:
             self.definition(label, note=note or f"{head} = {body}")
 
-    def constant(self, name: str, value: Value, *, note: str = "") -> None:
-        """A definition that is listed among the paper's constants, and in each certificate that uses it."""
-        if isinstance(value, float):
-            raise InputError(f"the constant {name} is the Python float {value!r}", hint=f'write it as "{value!r}"')
-        self.vocabulary.add_definition(name, str(value))
-        self.constants[name] = Constant(name, str(value), note)
+    def constant(
+        self,
+        name: str,
+        value: Value | None = None,
+        *,
+        depends_on: str | Iterable[str] = (),
+        after: str | Iterable[str] = (),
+        before: str | Iterable[str] = (),
+        such_that: str | None = None,
+        label: str | None = None,
+        digits: int = 4,
+        **options: Unpack[Options],
+    ) -> Check | None:
+        """A definition that is listed among the paper's constants, and in each certificate that uses it.
+
+        It may depend only on the variables in `depends_on`. It is chosen `after` and `before` other constants, and
+        after those in its value and in `such_that`. That condition becomes the check `label`, which is returned.
+        With no value, the audit finds the least or the greatest positive one that meets the condition.
+        """
+        if value is None and such_that is None:
+            raise InputError(f"the constant {name} needs a value or a condition", hint='the value may be "unknown"')
+        sought = Sought("extreme", str(such_that), digits) if value is None else None
+        order = names_of(depends_on), names_of(after), names_of(before)
+        constant = Constant(name, UNKNOWN if value is None else _exact(name, value), options.get("note", ""), *order)
+        return self._add_constant(constant._replace(sought=sought), label, such_that, options)
+
+    def bound(
+        self,
+        label: str,
+        name: str,
+        *,
+        sup: str | None = None,
+        inf: str | None = None,
+        digits: int = 6,
+        **options: Unpack[Options],
+    ) -> Check:
+        """The constant `name` is the best bound for `"EXPR for ..."`, rounded outward. Returns the check that it is one."""
+        if (sup is None) == (inf is None):
+            raise InputError(f"{label} needs either sup or inf")
+        kind, sign, clauses = ("sup", "<=", Clauses.of(sup)) if sup is not None else ("inf", ">=", Clauses.of(str(inf)))
+        constant = Constant(name, UNKNOWN, options.get("note", ""), sought=Sought(kind, str(clauses), digits))
+        self._add_constant(constant, label, str(clauses._replace(claim=f"{clauses.claim} {sign} {name}")), options)
+        return self[self.constants[name].condition]
+
+    def threshold(
+        self, label: str, name: str, statement: str, *, variable: str, digits: int = 6, **options: Unpack[Options]
+    ) -> Check:
+        """The constant `name` is the least value of the variable from which the statement holds. Returns that check."""
+        clauses = Clauses.of(statement)
+        onward = clauses._replace(hypotheses=", ".join(filter(None, (f"{variable} >= {name}", clauses.hypotheses))))
+        sought = Sought("threshold", statement, digits, variable)
+        self._add_constant(Constant(name, UNKNOWN, options.get("note", ""), sought=sought), label, str(onward), options)
+        return self[self.constants[name].condition]
+
+    def _add_constant(self, constant: Constant, label: str | None, claim: str | None, options: Options) -> Check | None:
+        head, value = constant.name, constant.value
+        name, parameters = definition_entry(head, value).name, names_of(head.partition("(")[2].rstrip(") "))
+        if constant.sought is not None:
+            check_digits(constant.sought.digits)
+        if constant.sought is not None and (parameters or constant.depends_on):
+            raise InputError(f"the audit finds numbers, and {name} depends on a variable", hint="give its value")
+        if value == UNKNOWN and constant.depends_on and not parameters:
+            # A bare unknown would be one number for all values of these variables.
+            value = f"{name}_of({', '.join(constant.depends_on)})"
+            self.vocabulary.add_definition(value, UNKNOWN)
+        self.vocabulary.add_definition(head, value)
+        check = None if claim is None else self.check(label or f"choice of {name}", claim, **options)
+        self.constants[name] = constant._replace(
+            name=name, value=value, depends_on=constant.depends_on or parameters, condition=check.label if check else ""
+        )
+        return check
+
+    def flawed_choice(
+        self, label: str, name: str, *, note: str = "", repairs: Sequence[Check] = (), survives: str = ""
+    ) -> Check:
+        """A gap that the audit must find for itself: the constant is chosen in a circle, or depends on too much."""
+        check = self.gap(label, note, repairs=repairs, survives=survives)
+        self.flawed_choices[check.label] = name
+        return check
+
+    def set_constant(self, name: str, value: Value) -> None:
+        if name not in self.constants:
+            raise InputError(
+                f"{self.name} has no constant {name}", hint=f"it has {', '.join(self.constants) or 'none'}"
+            )
+        head = self.vocabulary.definitions[name].text.partition("=")[0].strip()
+        self.vocabulary.definitions[name] = definition_entry(head, _exact(name, value))
+        self.constants[name] = self.constants[name]._replace(value=str(value))
+
+    def changed(self, values: Mapping[str, Value] = {}) -> Paper:
+        """A copy in which these constants have these values."""
+        twin = copy.copy(self)
+        twin.checks = {name: copy.copy(check) for name, check in self.checks.items()}
+        twin.vocabulary = self.vocabulary._replace(definitions=dict(self.vocabulary.definitions))
+        twin.constants = dict(self.constants)
+        for check in twin.checks.values():
+            check.paper = twin
+        for name, value in values.items():
+            twin.set_constant(name, value)
+            twin.constants[name] = twin.constants[name]._replace(sought=None)
+        return twin
+
+    def what_if(
+        self,
+        values: Mapping[str, Value],
+        out: Path | str | None = None,
+        *,
+        timeout: float = 10,
+        jobs: int | None = None,
+    ) -> Audit:
+        """The audit with other values for some constants. Its `changes` list what moves and what breaks.
+
+        `out` keeps the certificates of the paper as it stands.
+        """
+        from tempfile import TemporaryDirectory
+
+        from ..workers import Workers
+        from .runner import Settings, run_variant
+
+        with Workers(jobs) as workers, TemporaryDirectory() as scratch:
+            return run_variant(self, values, workers, Settings(Path(out or scratch), timeout))
 
     def definition(self, label: str, *, note: str = "") -> Check:
         """Marks items that have nothing to prove."""
@@ -182,11 +294,7 @@ class Paper:
 
     def spoiled(self, label: str, old: str, new: str) -> Paper:
         """A copy with `new` for the last `old` in one check's text, or in the definition of that name. For tests."""
-        twin = copy.copy(self)
-        twin.checks = {name: copy.copy(check) for name, check in self.checks.items()}
-        twin.vocabulary = self.vocabulary._replace(definitions=dict(self.vocabulary.definitions))
-        for check in twin.checks.values():
-            check.paper = twin
+        twin = self.changed()
         text = self.checks[label].written if label in self.checks else self.vocabulary.definitions[label].text
         if old not in text:
             raise InputError(f"{label} does not contain {old!r}: it reads {text!r}")
@@ -197,7 +305,7 @@ class Paper:
         head, body = (side.strip() for side in text.split("=", 1))
         twin.vocabulary.definitions[label] = definition_entry(head, body)
         if label in self.constants:
-            twin.constants = {**self.constants, label: self.constants[label]._replace(value=body)}
+            twin.constants = {**self.constants, label: self.constants[label]._replace(value=body, sought=None)}
         return twin
 
     def audit(
@@ -214,6 +322,12 @@ class Paper:
 
         with Workers(jobs) as workers:
             return run_audit(self, workers, Settings(Path(out) if out else None, timeout, tuple(only)))
+
+
+def _exact(name: str, value: Value) -> str:
+    if isinstance(value, float):
+        raise InputError(f"the constant {name} is the Python float {value!r}", hint=f'write it as "{value!r}"')
+    return str(value)
 
 
 def expanded(items: Iterable[str]) -> list[str]:

@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
+
+if TYPE_CHECKING:
+    from ..constants.changes import Change
 
 # From worst to best. An item takes the first that one of its printed checks has.
 STATUSES = ("refuted", "undefined", "open", "evidence", "assumed", "proved", "definition")
@@ -33,6 +36,7 @@ class Result:
     assumes: tuple[str, ...] = ()  # all that it rests on, directly or not, that is not proved
     unproved: tuple[str, ...] = ()  # those of them that are not named assumptions
     constants: Mapping[str, str] = field(default_factory=dict)
+    asymptotic: Mapping[str, Any] = field(default_factory=dict)  # see docs/certificates.md; a sequence is its witness
     grid: Mapping[str, Any] | None = None
     fuzz: Mapping[str, Any] | None = None
     instances: tuple[Mapping[str, str], ...] = ()  # the values at which it is proved
@@ -109,6 +113,8 @@ class Audit:
     problems: list[str]  # about the whole: contradictory assumptions, circular citations
     replayed: int = 0  # certificates that were kept
     searched: int = 0
+    values: dict[str, str] = field(default_factory=dict)  # the constants that are numbers, to 8 digits
+    changes: list[Change] = field(default_factory=list)  # since the certificates were written, if a constant changed
 
     def __getitem__(self, label: str) -> Result:
         return self.results[label]

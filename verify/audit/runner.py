@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..certificates.files import certificates_in, file_names, remove_abandoned, store
 from ..certificates.format import Certificate
+from ..constants.flow import Flow
 from ..kernel.errors import InputError
 from ..workers import Stopped, Workers
 from .assessment import Assessment
-from .checks import Check, Citation
+from .checks import Check, Citation, Value
 from .consistency import consistency_job, problems_in
 from .jobs import Job, Planner
 from .paper import CONSISTENCY, Paper
@@ -37,14 +38,21 @@ def run_audit(
     settings: Settings,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Audit:
-    planner, folder = Planner(paper, settings.timeout), settings.out and settings.out / paper.name
-    chosen = _chosen(paper, planner, settings.only)
-    names = file_names([*paper.checks, CONSISTENCY])
-    paths = {label: folder / name for label, name in names.items()} if folder else {}
+    folder = settings.out and settings.out / paper.name
     existing = certificates_in(folder) if folder else {}
     shipped = certificates_in(settings.shipped / paper.name) if settings.shipped else {}
-    earlier = _Earlier([] if settings.fresh else [*shipped.values(), *existing.values()], settings.retry)
-    outcomes: dict[str, Done] = {}
+    before = [] if settings.fresh else [*shipped.values(), *existing.values()]
+    flow = Flow(paper, settings.timeout, before, settings.retry)
+    flow.run(_chosen(paper, Planner(paper, settings.timeout), settings.only), workers)
+    paper, outcomes = flow.paper, flow.outcomes
+    planner = Planner(paper, settings.timeout)
+    chosen = _chosen(paper, planner, settings.only and (*settings.only, *flow.labels))
+    names = file_names([*paper.checks, CONSISTENCY])
+    paths = {label: folder / name for label, name in names.items()} if folder else {}
+    earlier = _Earlier([c for c in (*before, *flow.offers) if c.statement or not c.asymptotic], settings.retry)
+    for label, settled in outcomes.items():
+        if label in paths and _deserves_storing(settled, existing.get(paths[label])):
+            store(paths[label], str(settled.certificate))
     planned = [None if settings.only else consistency_job(planner), *_jobs(planner, chosen, outcomes)]
     jobs = [earlier.offered_to(job) for job in planned if job]
     total = len(jobs) + len(outcomes)
@@ -61,9 +69,17 @@ def run_audit(
     current = {paths[label] for label in outcomes if label in paths}
     problems = problems_in(outcomes.pop(CONSISTENCY).certificate) if CONSISTENCY in outcomes else []
     audit = Assessment(planner, chosen, outcomes, paths).audit(problems, is_partial=bool(settings.only))
+    flow.annotate(audit, {certificate.label: certificate for certificate in before})
     if folder and not settings.only:
         _tidy(folder, audit, existing, current)
     return audit
+
+
+def run_variant(paper: Paper, values: Mapping[str, Value], workers: Workers, settings: Settings) -> Audit:
+    """Audits the paper, and then a copy with other values for some constants, whose certificates are not kept."""
+    variant = paper.changed(values)
+    run_audit(paper, workers, settings)
+    return run_audit(variant, workers, settings._replace(out=None, shipped=settings.out, fresh=False, retry=False))
 
 
 def _chosen(paper: Paper, planner: Planner, only: tuple[str, ...]) -> list[Check]:
@@ -90,7 +106,7 @@ def _chosen(paper: Paper, planner: Planner, only: tuple[str, ...]) -> list[Check
 
 def _jobs(planner: Planner, checks: list[Check], outcomes: dict[str, Done]) -> Iterator[Job]:
     """A check that cannot be read gets its outcome at once."""
-    for check in checks:
+    for check in (check for check in checks if check.label not in outcomes):
         try:
             if unknown := [item for item in planner.paper.items_named_by(check) if not planner.paper.has_item(item)]:
                 raise InputError(f"it covers {unknown[0]}, which is not in the inventory")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from ..kernel.asymptotics import Asymptotic
@@ -12,7 +11,7 @@ from ..kernel.parser import parse, scope_of
 from ..kernel.printer import show, show_statement
 from ..kernel.statements import Statement
 from ..kernel.terms import Term, var
-from .format import Certificate, Json
+from .format import Json
 from .steps import read_term
 
 _SHAPES = {
@@ -34,12 +33,6 @@ def fields_of(claim: Asymptotic, written: str = "", **choices: Mapping[Term, Ter
         },
     }
     return {key: value for key, value in fields.items() if value}
-
-
-def refutation(admissibility: Certificate, fields: Json) -> Certificate:
-    """From the certificate that the sequence is admissible. It keeps that proof, and has no statement of its own."""
-    verdict = "refuted" if admissibility.verdict == "proved" else "open"
-    return replace(admissibility, statement="", digest="", verdict=verdict, asymptotic=fields)
 
 
 def statement_needed(fields: Json, verdict: str) -> Statement:

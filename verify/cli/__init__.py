@@ -19,6 +19,7 @@ COMMANDS = {
     "audit": "audit papers, write their certificates and print the findings",
     "prove": "prove or refute statements",
     "bound": "enclose a supremum or an infimum",
+    "threshold": "find the least n, or the widest range, from which a claim holds",
     "repair": "find the nearest true statements to a false one",
     "grid": "evaluate a statement rigorously on a grid (evidence, not proof)",
     "fuzz": "hunt for a counterexample with Hypothesis (evidence, not proof)",
@@ -36,7 +37,6 @@ _EXIT_STATUSES = """exit status:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", os.devnull)  # leave no `.hypothesis` in the user's folder
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -85,7 +85,7 @@ def _overview(words: list[str]) -> str:
     """Handles `--help`, `--version` and a missing or unknown command."""
     from .. import __version__
 
-    listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="verify",
         usage="verify COMMAND [options]",

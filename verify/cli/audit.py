@@ -10,7 +10,7 @@ from .. import papers
 from ..audit.loading import load_papers
 from ..audit.paper import Paper
 from ..audit.results import Audit, Item, Result
-from ..audit.runner import Settings, run_audit
+from ..audit.runner import Settings, run_audit, run_variant
 from ..kernel.errors import InputError
 from ..report.files import report_path, write_report
 from ..report.terminal import printable
@@ -26,6 +26,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("sources", nargs="*", metavar="NAME|PATH", help=f"a Python file or folder (default: {bundled})")
     parser.add_argument(
         "--only", action="append", default=[], metavar="LABEL", help="this check or item, with what it cites"
+    )
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="show what another value of a constant changes"
     )
     parser.add_argument("--retry", action="store_true", help="search again for what was left open")
     parser.add_argument("--fresh", action="store_true", help="search again for everything")
@@ -63,7 +66,16 @@ def _audit(paper: Paper, options: Namespace) -> Audit:
     only = tuple(options.only)
     settings = Settings(options.out, options.timeout, only, options.retry, options.fresh, papers.CERTIFICATES)
     with Workers(options.jobs, options.scheduler) as workers, Progress(paper.name) as progress:
+        if options.set:
+            return run_variant(paper, _values(options.set), workers, settings)
         return run_audit(paper, workers, settings, progress.update)
+
+
+def _values(assignments: list[str]) -> dict[str, str]:
+    pairs = [[part.strip() for part in text.partition("=")] for text in assignments]
+    if not all(name and value for name, _, value in pairs):
+        raise InputError("--set takes NAME=VALUE", hint="write, say, --set c=1/32")
+    return {name: value for name, _, value in pairs}
 
 
 def _print(audit: Audit, options: Namespace) -> None:
@@ -77,7 +89,7 @@ def _print(audit: Audit, options: Namespace) -> None:
         print_json(_row(audit, item))
     # What sets the exit status and may belong to no item.
     unexpected = [f"{r.label}: {r.error or r.status}" for r in audit.results.values() if not r.is_as_declared]
-    for message in unexpected + audit.problems:
+    for message in unexpected + audit.problems + list(map(str, audit.changes)):
         print(printable(f"{audit.name}: {message}"), file=sys.stderr)
 
 

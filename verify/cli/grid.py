@@ -10,7 +10,8 @@ from ..falsify.second_opinion import Disagreement
 from ..kernel.errors import InputError
 from .evidence import answer_of, evaluable, show
 from .options import add_json, add_latex, add_statements, add_workers, positive_integer
-from .rows import Answer, Row, answer_rows, rows_of
+from .plotting import add_plot, answer_and_plot
+from .rows import Answer, Row, rows_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,13 +32,14 @@ def configure(parser: ArgumentParser) -> None:
         help="points for the other variables (default: 1000)",
     )
     parser.add_argument("--arb", action="store_true", help="use Arb alone, even on a large grid")
+    add_plot(parser)
     add_json(parser)
     add_workers(parser)
 
 
 def run(options: Namespace) -> int:
     _axes(options)
-    return answer_rows(options, rows_of(options), _answer, show)
+    return answer_and_plot(options, rows_of(options), _answer, show)
 
 
 def _axes(options: Namespace) -> dict[str, str]:

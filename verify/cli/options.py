@@ -23,6 +23,12 @@ def add_latex(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--latex", action="store_true", help=r'the input is LaTeX: "\sin x \le x for x in [0, 1]"')
 
 
+def add_digits(parser: argparse.ArgumentParser, default: int) -> None:
+    parser.add_argument(
+        "--digits", type=_digits, default=default, metavar="N", help=f"significant digits (default: {default})"
+    )
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON Lines, and nothing else, on standard output")
 
@@ -43,6 +49,14 @@ def add_out(parser: argparse.ArgumentParser, default: Path | None = None) -> Non
 def positive_integer(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"expected a positive integer, found {text!r}")
+    return int(text)
+
+
+def _digits(text: str) -> int:
+    from ..constants.decimals import MAX_DIGITS
+
+    if len(text) > 9 or positive_integer(text) > MAX_DIGITS:
+        raise argparse.ArgumentTypeError(f"expected at most {MAX_DIGITS} digits, found {text!r}")
     return int(text)
 
 

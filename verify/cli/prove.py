@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..budget import Budget
+from ..constants.notation import read_notation
 from ..decide import Decision, decide
 from ..falsify import admissible_point
 from ..kernel.parser import parse
@@ -13,14 +14,17 @@ from ..remainder import verdict_elsewhere
 from ..report.terminal import VACUOUS, failure, printable
 from ..search.boxes import spreading
 from ..workers import Workers, cores
+from .certified import asymptotic_answer, show_asymptotic
 from .options import add_json, add_latex, add_out, add_statements, add_workers
-from .rows import Answer, Row, answer_rows, rows_of, statement_of
+from .plotting import add_plot, answer_and_plot
+from .rows import Answer, Row, rows_of, statement_of
 
 
 def configure(parser: ArgumentParser) -> None:
     add_statements(parser)
     add_latex(parser)
     parser.add_argument("--explain", action="store_true", help="put each proof into words")
+    add_plot(parser)
     add_out(parser)
     add_json(parser)
     add_workers(parser)
@@ -32,11 +36,13 @@ def run(options: Namespace) -> int:
         options.spread, options.scheduler = (options.jobs or cores(), options.scheduler), None
         with Workers(*options.spread):  # A scheduler that cannot be reached is reported at once.
             pass
-    return answer_rows(options, rows, _answer, _show)
+    return answer_and_plot(options, rows, _answer, _show)
 
 
 def _answer(row: Row, options: Namespace) -> Answer:
     text = statement_of(row, options)
+    if notation := read_notation(text):
+        return asymptotic_answer(text, notation, options)
     statement = parse(text)
     with spreading(*options.spread):
         decision = decide(statement, budget := Budget(options.timeout), describes=True)
@@ -73,6 +79,8 @@ def _certified(text: str, statement: Statement, decision: Decision, options: Nam
 
 
 def _show(answer: Answer) -> str:
+    if "asymptotic" in answer:
+        return show_asymptotic(answer)
     verdict, is_alone = answer["verdict"], answer.get("_is_alone")
     if verdict == "open":
         lines = [f"open: {answer['reason']}"]

@@ -72,6 +72,10 @@ def _describe(one: Replayed) -> str:
         return f"{one.path}: rejected: {one.error}"
     certificate = one.certificate
     lines = [f"{one.path}: {_outcome(one)}", certificate.statement]
+    if fields := certificate.asymptotic:
+        from ..constants.wording import reading_of, settled_by
+
+        lines[1:] = [reading_of(fields), settled_by(fields)] if certificate.verdict != "open" else []
     if one.assumes:
         lines.append(f"assumes {', '.join(one.assumes)}")
     if certificate.instances:
@@ -91,6 +95,7 @@ def _row(one: Replayed) -> dict[str, object]:
         "label": certificate.label,
         "statement": certificate.statement,
         "verdict": certificate.verdict,
+        **({"asymptotic": certificate.asymptotic} if certificate.asymptotic else {}),
         "assumes": one.assumes,
         "instances": len(certificate.instances),
         "recorded": list(certificate.recorded),

@@ -94,20 +94,22 @@ def answer_rows(
     options: Namespace,
     rows: Iterable[Row],
     answer: Callable[[Row, Namespace], Answer],
-    show: Callable[[Answer], str],
+    show: Callable[[Answer], str] | None,
     *,
     status: Callable[[Answer], Status] = lambda answer: Status.of(answer.get("verdict", "")),
     unanswered: Answer | None = None,
+    collect: Callable[[Answer], None] = lambda answer: None,
 ) -> Status:
     """Runs `answer`, a module-level function, for each row, and prints its result as JSON or through `show`.
 
     `id` and `seconds` are added, and an `InputError` becomes `{"id", "error"}`. Keys that start with `_` are for
     `show` and `status` alone. A row whose worker hangs or dies gives `unanswered` with a `reason`.
     The texts in `_files` are stored under their names in `options.out`, since a worker may be on another machine.
+    `collect` gets each answer too, for a plot or for a table, which needs no `show`.
     """
     worst, counts = Status.OK, Counter[str]()
     is_single = getattr(options, "file", None) is None
-    workers = Workers(1 if is_single else options.jobs, options.scheduler)
+    workers = Workers(1 if is_single and show else options.jobs, options.scheduler)
     with workers, Progress("checking") as progress:
         for row, result in workers.map(partial(_timed, answer, options), rows, options.timeout, progress.refresh):
             if isinstance(result, Stopped):
@@ -119,6 +121,7 @@ def answer_rows(
             worst = worst.worse(Status.BAD_INPUT if "error" in result else status(result))
             counts["bad" if "error" in result else result.get("verdict", "answered")] += 1
             progress.clear()
+            collect(result)
             print_answer(options, row, result, show)
     if not is_single and not options.json:
         print(", ".join(f"{count} {word}" for word, count in counts.most_common()))
@@ -131,13 +134,13 @@ def _store(path: Path, text: str) -> None:
     store(path, text)
 
 
-def print_answer(options: Namespace, row: Row, answer: Answer, show: Callable[[Answer], str]) -> None:
+def print_answer(options: Namespace, row: Row, answer: Answer, show: Callable[[Answer], str] | None) -> None:
     if options.json:
         print_json(answer)
     elif "error" in answer:
         place = "verify" if row.line is None else options.file
         print(f"{place}: {answer['error']}{answer.get('_excerpt', '')}", file=sys.stderr, flush=True)
-    else:
+    elif show:
         print(show(answer) if row.line is None else f"[{row.id}] {show(answer)}", flush=True)
 
 

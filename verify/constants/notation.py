@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Set
 from typing import NamedTuple
 
 from ..audit.vocabulary import Clauses
@@ -32,6 +32,7 @@ _PHRASES = {
 }
 _SIGN = re.compile(rf"(?P<sign>≲|≳|≍|<~|>~){_SUBSCRIPT}|(?P<plain><=|>=|==|!=|[<>=≤≥≠∈])")
 _ORDER = re.compile(rf"(?<![\w'])(?P<order>O|Omega|Ω|Theta|Θ){_SUBSCRIPT}\s*\(")
+_ANY = re.compile(r"[≲≳≍→]|<~|>~|->|(O|Omega|Ω|Theta|Θ)\s*[_(]|sufficiently|enough|for\s+some|depending")
 _SPELLED = {
     "≤": "<=",
     "<": "<=",
@@ -54,13 +55,14 @@ class Notation(NamedTuple):
     parameters: tuple[str, ...]
     limits: dict[str, str]
     has_order: bool  # it uses O, Ω or Θ, so its unbounded variables are large unless it says otherwise
+    known: frozenset[str] = frozenset()
 
     def claim(self, complete: Callable[[str], str] = str) -> Asymptotic:
         """`complete` adds the domains and definitions that a paper supplies."""
         constants = tuple(map(var, self.constants))
         statement = parse(complete(self.text), scope_of(constants))
         known = {x.value: x for x in statement.variables}
-        for name in (*self.parameters, *self.limits):
+        for name in (*(name for name in self.parameters if name not in self.known), *self.limits):
             if name not in known:
                 raise InputError(f"the variable {name} has no domain", hint=f"add `for {name} in 1..oo`, say")
         for name in sorted(set(self.parameters) & set(self.limits)):
@@ -86,20 +88,19 @@ def _check_sides(statement: Statement, limits: dict[str, str]) -> None:
             raise InputError(f"{domain.name} -> {end} needs a domain that ends there")
 
 
-def read_notation(
-    text: str, depends_on: Sequence[str] = (), is_defined: Callable[[str], bool] = lambda name: False
-) -> Notation | None:
-    """None if the text uses none of this notation. `is_defined` tells the names that hide O, Omega or Theta."""
-    reader = _Reader(text, is_defined)
-    rest = reader.without_phrases(" ".join(text.split()))
-    clauses = Clauses.of(rest)
+def read_notation(text: str, known: Set[str] = frozenset()) -> Notation | None:
+    """None if the text uses none of this notation. `known` has the names to which a paper gives a meaning."""
+    if not _ANY.search(text):
+        return None
+    reader = _Reader(text, known)
+    clauses = Clauses.of(reader.without_phrases(" ".join(text.split())))
+    for name in sorted(known & set(reader.constants)):
+        raise InputError(f"{name} already has a meaning in this paper", hint="give the constant another name")
     claim = reader.claim(clauses.claim, clauses.definitions)
     if not (reader.constants or reader.limits or reader.parameters):
         return None
-    parameters = tuple(dict.fromkeys([*reader.parameters, *depends_on]))
-    return Notation(
-        str(clauses._replace(claim=claim)), tuple(reader.constants), parameters, reader.limits, reader.has_order
-    )
+    names = tuple(reader.constants), tuple(dict.fromkeys(reader.parameters))
+    return Notation(str(clauses._replace(claim=claim)), *names, reader.limits, reader.has_order, frozenset(known))
 
 
 def _names(text: str | None) -> list[str]:
@@ -107,8 +108,8 @@ def _names(text: str | None) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, text: str, is_defined: Callable[[str], bool]) -> None:
-        self.taken, self.is_defined = set(_names(text)), is_defined
+    def __init__(self, text: str, known: Set[str]) -> None:
+        self.known, self.taken = known, {*known, *_names(text)}
         self.constants: list[str] = []
         self.parameters: list[str] = []
         self.limits: dict[str, str] = {}
@@ -129,7 +130,7 @@ class _Reader:
 
     def constant(self, letter: str) -> str:
         names = (letter, *(f"{letter}_{n}" for n in range(1, len(self.taken) + 2)))
-        self.constants.append(name := next(n for n in names if n not in self.taken and not self.is_defined(n)))
+        self.constants.append(name := next(n for n in names if n not in self.taken))
         self.taken.add(name)
         return name
 
@@ -137,18 +138,11 @@ class _Reader:
         signs = list(_outermost(_SIGN, text))
         cuts = [0, *(place for match in signs for place in match.span()), len(text)]
         sides = [text[start:stop].strip() for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
-        orders = [
-            match
-            for match in _ORDER.finditer(text)
-            if not self.is_defined(match.group()[:-1].strip()) and match.group()[:-1].strip() not in _names(definitions)
-        ]
+        hidden = {*self.known, *_names(definitions)}
+        orders = [match for match in _ORDER.finditer(text) if match.group()[:-1].strip() not in hidden]
         if not orders and not any(match["sign"] for match in signs):
             return text
-        if (
-            not all(sides)
-            or not signs
-            or re.search(r"\b(and|or)\b", "".join(m.group() for m in _outermost(re.compile(r"\w+|\W"), text)))
-        ):
+        if not all(sides) or not signs or any(_outermost(re.compile(r"\b(and|or)\b"), text)):
             raise InputError("an asymptotic claim is one relation or one chain of them")
         links = [self.link(left, sign, right) for left, sign, right in zip(sides, signs, sides[1:], strict=False)]
         if len(orders) > 1 or (orders and not self.has_order):

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..budget import Budget
+from ..certificates.checking import replay
+from ..certificates.format import Certificate
 from ..decide import Decision, decide
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
@@ -14,7 +17,6 @@ from ..kernel.statements import Statement
 from ..kernel.witness import Witness
 
 if TYPE_CHECKING:
-    from ..certificates.format import Certificate
     from ..search.holes import Hole
 
 
@@ -33,13 +35,21 @@ class Settled(NamedTuple):
         """`text` spells the statement as its author did. `labels` names what the proof may cite, by digest."""
         from ..audit.jobs import lone_job
         from ..audit.work import certificate_of
-        from ..certificates.asymptotic import refutation
 
+        fields = dict(self.asymptotic)
+        if fields and self.decision.verdict == "open":
+            return Certificate(asymptotic=fields, recorded={"reason": self.decision.reason})
         job = lone_job(text or str(self.statement), 0)._replace(labels=labels)
-        if "sequence" in self.asymptotic:
-            return refutation(certificate_of(self.decision, job, self.statement), dict(self.asymptotic))
-        job.heading.asymptotic = dict(self.asymptotic)
-        return certificate_of(self.decision, job, self.statement)
+        certificate = replace(certificate_of(self.decision, job, self.statement), asymptotic=fields)
+        if not fields or certificate.verdict == "open":
+            return certificate
+        if "sequence" in fields:  # It keeps the proof that the sequence is admissible, and has no statement of its own.
+            certificate = replace(certificate, statement="", digest="", verdict="refuted")
+        try:
+            return replay(str(certificate))
+        except Rejected as error:
+            reason = f"internal error: its certificate does not replay: {error}"
+            return Certificate(asymptotic=fields, recorded={"reason": reason})
 
 
 class Prover(NamedTuple):

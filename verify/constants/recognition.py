@@ -18,18 +18,20 @@ def closed_forms(value: fmpq, bits: int) -> Iterator[Term]:
     return (simplified(lift(form)) for form in recognition.closed_forms(value, bits))
 
 
-def _with_e(term: Term) -> Term:
-    """Writes 1 - 1/e for -exp(-1) + 1."""
+def _readable(term: Term) -> Term:
+    """Writes 1 - 1/e for -exp(-1) + 1, and 2^d for exp(d*log(2))."""
     if term is call("exp", -1):
         return 1 / E
+    if term.op == "exp" and term.args[0].op == "mul" and term.args[0].args[1].op == "log":
+        return term.args[0].args[1].args[0] ** term.args[0].args[0]
     if term.op not in ("add", "sub", "mul", "div", "neg"):
         return term
     a, b = term.args[0], term.args[-1]
     if term.op == "mul" and b is call("exp", -1):
         return a / E
     if term.op == "add" and a.op == "neg":
-        return _with_e(b - a.args[0])
-    return make(term.op, *map(_with_e, term.args))
+        return _readable(b - a.args[0])
+    return make(term.op, *map(_readable, term.args))
 
 
 def simplified(term: Term, facts: tuple[Term, ...] = (), *, always: bool = False) -> Term:
@@ -37,7 +39,7 @@ def simplified(term: Term, facts: tuple[Term, ...] = (), *, always: bool = False
     try:
         algebra = algebra_of(facts)
         normal = term_of(algebra.tidy(algebra.normal(term)))
-        normal = normal if always else _with_e(normal)
+        normal = normal if always else _readable(normal)
     except Rejected:
         return term
     return folded(normal if always else min(normal, term, key=lambda t: len(str(t))))

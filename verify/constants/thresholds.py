@@ -75,10 +75,11 @@ def chosen_domain(statement: Statement, name: str | None) -> Domain:
 
 
 def find_threshold(
-    statement: Statement, name: str | None, digits: int, budget: Budget, prover: Prover | None = None
+    statement: Statement, name: str | None, digits: int, budget: Budget, prover: Prover, *, is_onward: bool = False
 ) -> Threshold:
+    """With `is_onward`, the range must keep its upper end."""
     check_evaluable(statement, "a threshold")
-    domain, prover = chosen_domain(statement, name), prover or Prover()
+    domain = chosen_domain(statement, name)
     x, result = domain.variable, Threshold(domain.name)
     first = prover.decide(statement, budget.share(0.3))
     witness = first.decision.witness
@@ -90,7 +91,7 @@ def find_threshold(
         result.parts["fails"] = first
     result.reason = "no range was found on which it holds" if witness else first.decision.reason
     frontiers = _frontiers(statement, domain, digits, seeds, budget.share(0.6))
-    if not frontiers:
+    if not frontiers or (is_onward and frontiers[-1].side < 0):
         return result
     *others, last = frontiers
     cuts = [(other, other.cuts()[0]) for other in others]

@@ -52,22 +52,25 @@ def describe_threshold(found: Json) -> str:
     return "\n  ".join(lines + ["a wider range may hold"] * (not found.get("sharp")))
 
 
-def describe_asymptotic(fields: Json) -> list[str]:
-    """How a claim with hidden constants was read, and what settles it."""
-    several = len(fields.get("constants", ())) > 1
-    some = f"for some constant{'s' * several} {', '.join(fields['constants'])} > 0" if "constants" in fields else ""
+def reading_of(fields: Json) -> str:
+    """A claim with hidden constants, in the notation that leaves nothing to convention."""
     limits = ", ".join(f"{name} -> {end}" for name, end in fields.get("limits", {}).items())
-    depending = f"depending on {', '.join(fields['parameters'])}" if "parameters" in fields else ""
-    lines = [f"read as: {', '.join(filter(None, (fields['claim'], limits and f'as {limits}', some, depending)))}"]
+    constants, parameters = (", ".join(fields.get(key, ())) for key in ("constants", "parameters"))
+    phrases = {"as": limits, "for some": constants, "depending on": parameters}
+    return fields["claim"] + "".join(f" {words} {text}" for words, text in phrases.items() if text)
+
+
+def settled_by(fields: Json) -> str:
+    """The explicit constants and thresholds of an asymptotic claim, or the sequence against it."""
     if "sequence" in fields:
         names = {*fields["sequence"], *fields.get("constants", ())}
-        index = next(name for name in ("k", *(f"k_{n}" for n in range(1, len(names) + 1))) if name not in names)
-        if any(re.search(rf"\b{index}\b", text) for text in fields["sequence"].values()):
-            return [f"it fails {along(fields['sequence'], index)}{', whatever the constants' * bool(some)}", *lines]
-        return [f"it fails at {assignments(fields['sequence'])}, whatever the constants", *lines]
+        index = next(name for name in ("k", *(f"k_{n + 1}" for n in range(len(names)))) if name not in names)
+        moves = any(re.search(rf"\b{index}\b", text) for text in fields["sequence"].values())
+        place = along(fields["sequence"], index) if moves else f"at {assignments(fields['sequence'])}"
+        return f"it fails {place}" + ", whatever the constants are" * ("constants" in fields)
     near = [_nearness(name, fields["limits"][name], text) for name, text in fields.get("thresholds", {}).items()]
     given = ", ".join(filter(None, (assignments(fields.get("values", {})), *near)))
-    return [f"with {given}"] * bool(given) + lines
+    return given and f"with {given}"
 
 
 def _nearness(name: str, end: str, threshold: str) -> str:

@@ -34,6 +34,13 @@ def print_audit(audit: Audit, *, every_check: bool = False) -> None:
             names = abridged(item.name for item in audit.items if item.status == status)
             table.add_row(_status(status), str(count), _text(names))
         console.print(table)
+    if audit.constants:
+        table = _table("Constant", "Number", "Value")
+        for name, value, _, _ in audit.constants:
+            table.add_row(_text(name), _text(audit.values.get(name, "")), _text(value))
+        console.print(table)
+    for change in audit.changes:
+        console.print(_text(f"change: {change}", "bold" if change.kind != "moves" else ""))
     for problem in audit.problems:
         console.print(_text(f"problem: {problem}", "bold red"))
     proved = [result for result in audit.results.values() if result.status == "proved"]

@@ -72,7 +72,7 @@ def _along(
     here = Evaluator(point, work)
     centre = _value(here, domain.variable)
     lo, hi = (None if is_infinite(end) else _value(here, end) for end in (domain.lo, domain.hi))
-    places, is_logarithmic = _places(lo, hi, centre, domain.is_integer)
+    places, is_logarithmic = sample_places(lo, hi, centre, domain.is_integer)
     samples: dict[float, float | None] = dict.fromkeys(places)
     for x in places:
         with suppress(*_FAILURES):
@@ -113,12 +113,14 @@ def _along(
     )
 
 
-def _places(lo: float | None, hi: float | None, centre: float, is_integer: bool) -> tuple[list[float], bool]:
+def sample_places(
+    lo: float | None, hi: float | None, centre: float, is_integer: bool, count: int = SAMPLES
+) -> tuple[list[float], bool]:
     """Sample points around the centre, and whether they are spread on a logarithmic scale."""
     reach = max(abs(centre), 10 if is_integer else 2)
     left, right = centre - reach if lo is None else lo, centre + reach if hi is None else hi
     is_logarithmic = centre > 0 and left >= 0 and (centre > 1e3 or centre < right / 200)
-    steps = [i / SAMPLES for i in range(SAMPLES + 1)]
+    steps = [i / count for i in range(count + 1)]
     if is_logarithmic:
         left, right = max(left, centre / 1e3), centre * 1e3 if hi is None else right
         places = [left * (right / left) ** step for step in steps]

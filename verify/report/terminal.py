@@ -45,15 +45,28 @@ def evidence(result: Result) -> str:
     return "; ".join(filter(None, found))
 
 
+def assumptions_of(result: Result) -> str:
+    return f", assuming {', '.join(result.assumes)}" if result.assumes else ""
+
+
+def asymptotic_sentence(result: Result) -> str:
+    """The claim as it was written, with its explicit constants, its sequence, or why it is open."""
+    from ..constants.wording import settled_by
+
+    fields = result.asymptotic
+    return "; ".join(filter(None, (fields.get("written", fields["claim"]), result.reason, settled_by(fields))))
+
+
 def outcome(result: Result) -> str:
     """The status with what supports it, in one line."""
     if result.error:
         return f"cannot be read: {result.error}"
+    if result.asymptotic:
+        return f"{result.status}{assumptions_of(result)}: {asymptotic_sentence(result)}"
     if result.witness is not None:
         return failure(result.status, result.witness, result.sides, result.subterm)
     if result.status == "proved":
-        assumes = f", assuming {', '.join(result.assumes)}" if result.assumes else ""
-        return f"proved{assumes}{VACUOUS if result.may_be_vacuous else ''}"
+        return f"proved{assumptions_of(result)}{VACUOUS if result.may_be_vacuous else ''}"
     details = "; ".join(filter(None, (result.reason, evidence(result))))
     return f"{result.status}: {details}" if details else result.status
 

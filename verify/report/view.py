@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..audit.results import Audit, Item, Result
 from ..kernel.errors import InputError
 from ..language.typeset import latex
-from .terminal import evidence, status_word
+from .terminal import asymptotic_sentence, evidence, status_word
 
 
 class Prose(NamedTuple):
@@ -87,6 +87,8 @@ class View:
 def witness_sentence(result: Result) -> Sentence:
     if result.witness is None:
         return []
+    if result.asymptotic:
+        return [Prose(f"{asymptotic_sentence(result)}.")]
     point = list(_listed([Maths(f"{name} == {value}") for name, value in result.witness.items()]))
     start: Sentence = [Prose("At "), *point, Prose(", ")] if point else [Prose("As it stands, ")]
     if result.status == "undefined":
