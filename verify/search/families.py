@@ -10,7 +10,8 @@ from ..kernel.algebra import Algebra, polys
 from ..kernel.algebra.orthogonal import basis_values, with_values
 from ..kernel.algebra.polys import Poly, subtract
 from ..kernel.errors import Rejected
-from ..kernel.terms import Term, call, subterms
+from ..kernel.terms import REAL, Term, call, subterms
+from .problem import Problem
 from .samples import NAN, SAMPLERS, Column, Pool
 from .shapes import grouped
 
@@ -50,6 +51,17 @@ def has_member(term: Term) -> bool:
 
 def members_of(*ps: Poly) -> list[Term]:
     return list(dict.fromkeys(atom for p in ps for atom in polys.atoms_of(p) if is_member(atom)))
+
+
+def argument_variables(problem: Problem, members: list[Term]) -> list[Term]:
+    """The real variables that occur in the argument of each member, and in no degree or parameter."""
+    return [
+        x
+        for x in problem.variables
+        if x.sort == REAL
+        and members
+        and all(x in t.args[-1].free and all(x not in index.free for index in t.args[:-1]) for t in members)
+    ]
 
 
 def in_one_basis(algebra: Algebra, ps: Sequence[Poly], offset: int = 0) -> list[Poly]:

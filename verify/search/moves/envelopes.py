@@ -1,4 +1,4 @@
-"""Bounds from differential equations: Sonin's envelope of an oscillation, and barriers for ratios of Bessel's I."""
+"""Sonin's envelope: a bound on an oscillating function from its differential equation."""
 
 from __future__ import annotations
 
@@ -7,32 +7,27 @@ from functools import partial
 from operator import methodcaller
 from typing import NamedTuple
 
-from flint import fmpq
-
 from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import Monomial, Poly, add, product_term, scale, subtract, term_of
+from ...kernel.algebra.polys import Poly, add, product_term, scale, subtract, term_of
 from ...kernel.errors import Rejected, require
-from ...kernel.terms import INT, OO, REAL, ZERO, Term, call, margin, num, relation
-from ..families import POLYNOMIALS, cancelled, has_member, in_one_basis, is_member, members_of, weights_for
+from ...kernel.terms import INT, Term, call, margin, num, relation
+from ..families import (
+    POLYNOMIALS,
+    argument_variables,
+    cancelled,
+    has_member,
+    in_one_basis,
+    members_of,
+    weights_for,
+)
 from ..holes import Hole
-from ..lines import divided, follow_slope, prepared, without_faces_where_zero
-from ..problem import AS_WRITTEN, INEQUALITIES, MIXED, SPECIFIC, Option, Problem, move
+from ..lines import follow_slope
+from ..problem import AS_WRITTEN, INEQUALITIES, MIXED, Option, Problem, move
 from ..samples import samples_of
-from ..shapes import doubtful_factors, grouped, range_of, slope_of, zeros
+from ..shapes import doubtful_factors, fraction_of, grouped, range_of, simple_between, slope_of, zeros
 
 MAX_GROWTH_TERMS = 8
-
-
-def _arguments(problem: Problem, members: list[Term]) -> list[Term]:
-    """The real variables that occur in the argument of each member, and in no degree or parameter."""
-    return [
-        x
-        for x in problem.variables
-        if x.sort == REAL
-        and members
-        and all(x in t.args[-1].free and all(x not in index.free for index in t.args[:-1]) for t in members)
-    ]
 
 
 class Oscillation(NamedTuple):
@@ -72,7 +67,7 @@ def sonin(problem: Problem) -> Iterator[Option]:
     known = (problem.algebra.normal(margin(fact)[0]) for fact in problem.hypotheses if has_member(fact))
     if found.power == 1 and any((members[0], 2) in m for p in known for m in p):
         yield Option("square both sides", partial(_squared, problem, found), -2)
-    for x in _arguments(problem, members):
+    for x in argument_variables(problem, members):
         slope = slope_of(problem.algebra, term_of(found.wave), x)
         if not any(atom.op == "piecewise" for atom in polys.atoms_of(slope)):
             yield Option(f"Sonin's envelope in {x}", partial(_envelop, problem, found, x, slope), -2)
@@ -114,6 +109,7 @@ def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: H
 
     square, over_q = compact**2, product_term(*algebra.factor(inverse))
     inside = relation(1 - found.weight * (term_of(wave) ** 2 + over_q * square), op)
+    hole = _beyond_its_failures(problem, hole, inside, x)
     hole = _squared(problem, found, hole) if found.power == 1 else hole
     factor = relation(found.bound ** (2 // found.power), ">")
     spare = [factor, relation(found.weight, ">="), relation(over_q, ">="), relation(square, ">=")]
@@ -123,6 +119,15 @@ def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: H
         for sign in follow_slope(problem.search, piece, x, rising):
             signed = relation(fall, ">=" if rising else "<=")
             sign.combine([relation(found.weight, ">="), signed, relation(square, ">=")])
+
+
+def _beyond_its_failures(problem: Problem, hole: Hole, inside: Term, x: Term) -> Hole:
+    """With one variable, the start of the range is left to other moves if the envelope is too wide there."""
+    samples, failures = problem.samples, problem.samples.failures(inside)
+    if not failures or len(problem.goal.variables) > 1 or failures[-1] + 2 >= len(samples):
+        return hole
+    ends = samples.values(x)[failures[-1] + 1 : failures[-1] + 3]
+    return hole.split(relation(x, ">=", simple_between(*map(fraction_of, ends))))[0]
 
 
 def _pieces(problem: Problem, hole: Hole, term: Term, x: Term) -> list[Hole]:
@@ -136,59 +141,3 @@ def _pieces(problem: Problem, hole: Hole, term: Term, x: Term) -> list[Hole]:
             if all(samples_of(piece.goal).strict_sign(term) != MIXED for piece in pieces):
                 return pieces
     raise Rejected("the envelope turns at a point that has no name")
-
-
-@move(*INEQUALITIES, order=SPECIFIC - 2)
-def riccati(problem: Problem) -> Iterator[Option]:
-    """A polynomial F in the ratio r of two neighbours has F' = quotient*F + remainder, since r' is quadratic in r."""
-    algebra, members = problem.algebra, members_of(problem.poly)
-    if len(members) != 2 or any(member.op != "besseli" for member in members):
-        return
-    low, high = members if algebra.sign_of(members[1].args[0] - members[0].args[0]) == POSITIVE else members[::-1]
-    degrees = {sum(e for atom, e in m if is_member(atom)) for m in problem.poly}
-    if len(degrees) != 1 or not algebra.are_equal(high.args[0], low.args[0] + 1):
-        return
-    by_power = polys.by_powers(problem.poly, high)
-    top = max(by_power)
-    c, m = algebra.factor(algebra.product(by_power[top], polys.single(low, top)))
-    if any(problem.likely_sign(polys.single(atom)) != POSITIVE for atom, _ in m):
-        return
-    f = problem.term / product_term(fmpq(1), m)
-    lower_terms = algebra.product(
-        {part: k for part, k in problem.poly.items() if (high, top) not in part}, {polys.raised(m, -1): fmpq(1)}
-    )
-    for x in _arguments(problem, members):
-        remainder, quotient = in_one_basis(algebra, [slope_of(algebra, f, x), problem.poly])[0], polys.constant(0)
-        while leading := {part: k for part, k in remainder.items() if dict(part).get(high, 0) >= top}:
-            step = algebra.product(leading, {polys.monomial([(high, -top), (low, top)]): 1 / c})
-            quotient = add(quotient, step)
-            remainder = subtract(remainder, add(leading, algebra.product(step, lower_terms)))
-        for is_whole in (True, False):
-            run = partial(_compare, problem, m, f, x, quotient, remainder, is_whole)
-            yield Option(f"a barrier in {x}" + " > 0" * is_whole, run, -1)
-
-
-def _compare(
-    problem: Problem, divisor: Monomial, f: Term, x: Term, quotient: Poly, remainder: Poly, is_whole: bool, hole: Hole
-) -> None:
-    side = -1 if problem.likely_sign(quotient) == POSITIVE else 1
-    pull, push = (product_term(*problem.algebra.factor(p)) for p in (scale(quotient, -side), scale(remainder, side)))
-    if problem.op == ">":
-        hole = without_faces_where_zero(problem.search, hole, push)
-    hole = _barrier(problem, divided(problem, hole, divisor, f), x, side > 0, is_whole)
-    fails = relation(f, "<" if problem.op == ">=" else "<=")
-    hole.combine([fails, relation(pull, ">=")], [relation(push, problem.op)])
-
-
-def _barrier(problem: Problem, hole: Hole, x: Term, rising: bool, is_whole: bool) -> Hole:
-    """The hole for the sign of the slope. The range is all x > 0, or else the goal's own."""
-    if is_whole:
-        return hole.apply("barrier", variable=x, lo=ZERO, hi=OO, brackets="()", rising=rising, limit=True)[2]
-    line = range_of(problem, x)
-    for side in (0, 1):
-        if problem.op == ">" and not line.end(side).is_open:
-            hole = hole.without_face(x, "><"[side], line.end(side).term)
-    hole, line = prepared(problem.search, hole, x)
-    start = line.end(0 if rising else 1)
-    limit = start.is_open and start.term in (ZERO, OO)
-    return hole.apply("barrier", **line.choices, rising=rising, limit=limit)[2]

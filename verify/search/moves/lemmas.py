@@ -15,7 +15,7 @@ from ...kernel.algebra.elementary import log_of
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Exponent, Monomial, Poly, add, scale, subtract, term_of
 from ...kernel.errors import Rejected
-from ...kernel.terms import Term, call, conjuncts, make, margin, relation, substitute, subterms, var
+from ...kernel.terms import INT, Term, call, conjuncts, make, margin, relation, substitute, subterms, var
 from ...library import LEMMAS, Lemma
 from ..holes import Hole
 from ..problem import GENERAL, INEQUALITIES, SIGNED, SPECIFIC, Option, Problem, move
@@ -53,6 +53,7 @@ class Bound(NamedTuple):
 
     lemma: Lemma
     values: list[Term]
+    edges: list[Term]  # its conditions that need a case of their own
     part: Term  # of the lemma at those values
     fact: Term  # that part, or its logarithm
     weight: Poly
@@ -106,10 +107,17 @@ def _values(problem: Problem, lemma: Lemma, patterns: list[Term], calls: list[Te
     return list(found.values())
 
 
-def _is_admitted(problem: Problem, lemma: Lemma, values: list[Term]) -> bool:
-    at = dict(zip(lemma.statement.variables, values, strict=True))
-    domains = lemma.statement.domains
-    return all(problem.samples.allows(substitute(c, at)) for domain in domains for c in domain.conditions)
+def _edges(problem: Problem, lemma: Lemma, values: list[Term]) -> list[Term] | None:
+    """The lemma's conditions that fail only just: on a face, or for one integer. None if one fails outright."""
+    at, samples, edges = dict(zip(lemma.statement.variables, values, strict=True)), problem.samples, []
+    for condition in (substitute(c, at) for domain in lemma.statement.domains for c in domain.conditions):
+        if failures := samples.failures(condition):
+            gap = margin(condition)[0]
+            gaps = samples.values(gap)
+            if 2 * len(failures) > len(samples) or not all(gaps[k] >= -int(gap.sort == INT) for k in failures):
+                return None
+            edges.append(condition)
+    return edges
 
 
 def _facts(lemma: Lemma, values: list[Term]) -> Iterator[Term]:
@@ -151,25 +159,24 @@ def _bounds(problem: Problem, p: Poly, kind: str, subject: Monomial, lemma: Lemm
         for calls in permutations([call(kind, ours.args[0] + shift) if shift else ours, *others]):
             problem.search.budget.check()
             values = _values(problem, lemma, patterns, list(calls))
-            if values is None or not _is_admitted(problem, lemma, values):
+            if values is None or (edges := _edges(problem, lemma, values)) is None:
                 continue
             for part in _facts(lemma, values):
-                fact = part if _call_in(atom) is atom else make(part.op, *(call("log", side) for side in part.args))
-                if fact is part or (
-                    part.op != "==" and all(problem.samples.strict_sign(t) == POSITIVE for t in part.args)
-                ):
-                    division = _divided(algebra, p, subject, algebra.normal(margin(fact)[0]))
-                    if division is not None and _survives(problem, fact, *division):
-                        yield Bound(lemma, values, part, fact, *division)
+                fact = part if _call_in(atom) is atom else _logarithm_of(problem, part)
+                problem.search.work += len(p)
+                division = fact and _divided(algebra, p, subject, algebra.normal(margin(fact)[0]))
+                if fact and division and _survives(problem, fact, *division):
+                    yield Bound(lemma, values, edges, part, fact, *division)
+
+
+def _logarithm_of(problem: Problem, part: Term) -> Term | None:
+    is_positive = all(problem.samples.strict_sign(side) == POSITIVE for side in part.args)
+    return make(part.op, *(call("log", side) for side in part.args)) if is_positive and part.op != "==" else None
 
 
 def _survives(problem: Problem, fact: Term, weight: Poly, smaller: Poly) -> bool:
-    if fact.op == "==":
-        return True
-    samples = problem.samples
-    return (
-        problem.op != "==" and samples.strict_sign(weight) == POSITIVE and not samples.strict_sign(smaller) & NEGATIVE
-    )
+    sign = problem.samples.strict_sign
+    return fact.op == "==" or (problem.op != "==" and sign(weight) == POSITIVE and not sign(smaller) & NEGATIVE)
 
 
 def _chains(problem: Problem, p: Poly, kind: str, lemma: Lemma) -> Iterator[list[Bound]]:
@@ -200,6 +207,8 @@ def _apply(problem: Problem, chain: list[Bound], hole: Hole) -> None:
         summands.append(
             [bound.fact, weight if bound.fact.op == "==" else relation(weight, ">" if bound is strict else ">=")]
         )
+    for edge in dict.fromkeys(edge for bound in chain for edge in bound.edges):
+        hole = hole.split(edge)[0]
     holes = hole.combine(*summands)
     for bound in chain:
         _from_its_lemma(bound, holes[bound.fact].stated())
@@ -227,11 +236,10 @@ def _options(problem: Problem, table: dict[str, tuple[str, ...]], cost: int) -> 
     for kind, name in names if names and len(problem.samples) else ():
         with suppress(Rejected):
             for chain in _chains(problem, problem.poly, kind, LEMMAS[name]):
-                # Where more than the function itself has gone, the bound is likely the one that the claim was made from.
+                # Where more than the function has gone, the claim was likely made from this bound.
                 fits = _hardness(chain[-1])[0] < difficulty(problem.atoms)[0] - len(chain)
-                yield Option(
-                    f"{name} at {chain[0].values}", partial(_apply, problem, chain), min(cost, -2) if fits else cost
-                )
+                run = partial(_apply, problem, chain)
+                yield Option(f"{name} at {chain[0].values}", run, max(cost - 3 * fits, -2))
 
 
 @move(*SIGNED, order=SPECIFIC - 4)
@@ -246,4 +254,4 @@ def classical_bounds(problem: Problem) -> Iterator[Option]:
 
 @move(*INEQUALITIES, order=GENERAL + 6, depth=2)
 def elementary_bounds(problem: Problem) -> Iterator[Option]:
-    yield from islice(_options(problem, ELEMENTARY, 2), MAX_OPTIONS)
+    yield from islice(_options(problem, ELEMENTARY, 3), MAX_OPTIONS)

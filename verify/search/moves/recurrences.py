@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from operator import methodcaller
 
-from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import Poly, term_of
+from ...kernel.algebra.polys import term_of
+from ...kernel.errors import require
 from ...kernel.terms import INT, ONE, OO, PI, ZERO, Term, call, conjunction, margin, relation, substitute, subterms
 from ..families import POLYNOMIALS, has_member, in_one_basis, members_of, weights_for
 from ..holes import Hole
@@ -64,7 +64,9 @@ def induction_on_the_degree(problem: Problem) -> Iterator[Option]:
     if not members_of(problem.poly) or _is_in_an_induction(problem):
         return
     for n in _degree_variables(problem):
-        yield Option(f"two steps in {n}", partial(_two_steps, problem, n), 0)
+        yield Option(f"two steps in {n}", partial(_two_steps, problem, n, False), 0)
+        if problem.op != "==":
+            yield Option(f"growth in {n}", partial(_two_steps, problem, n, True), 1)
         yield Option(f"induction on {n}", partial(_one_step, problem, n), 1 if problem.op == "==" else 2)
 
 
@@ -72,29 +74,31 @@ def _one_step(problem: Problem, n: Term, hole: Hole) -> None:
     induction_step(problem.search, hole, n).refund = 1
 
 
-def _two_steps(problem: Problem, n: Term, hole: Hole) -> None:
-    """F(n + 2) = a*F(n + 1) + b*F(n) + rest. If b is negative, it is F(n + 1) >= F(n) that carries over."""
+def _two_steps(problem: Problem, n: Term, grows: bool, hole: Hole) -> None:
+    """F(n + 2) = a*F(n + 1) + b*F(n) + rest.
+
+    If b is negative, what carries over is F(n + 1) >= r*F(n). The rate r is 1 or, if F `grows`, half of a.
+    """
     algebra, op = problem.algebra, problem.op
     now = problem.term
     following = substitute(now, {n: n + 1})
     last = substitute(following, {n: n + 1})
-    a, b, rest = weights_for(algebra, *map(algebra.normal, (last, following, now)))
-
-    def weight(p: Poly) -> Term:
-        return term_of(p) if op == "==" else relation(term_of(p), ">=")
-
+    a, b, rest = map(term_of, weights_for(algebra, *map(algebra.normal, (last, following, now))))
     here, ahead = relation(now, op), relation(following, op)
-    if op != "==" and problem.likely_sign(b) == NEGATIVE:
-        second = relation(following - now, ">=")
-        summands = [[ahead, weight(polys.add(a, b, polys.constant(-1)))], [second, weight(polys.scale(b, -1))]]
+    is_falling = op != "==" and problem.samples.strict_sign(b) == NEGATIVE
+    require(is_falling or not grows, "no rate is needed")
+    if is_falling:
+        next_rate = a / 2 if grows else ONE
+        rate = substitute(next_rate, {n: n - 1})
+        second, weights = relation(following - rate * now, ">="), (a - next_rate + b / rate, -b / rate)
     else:
-        second = ahead
-        summands = [[ahead, weight(a)], [here, weight(b)]]
+        second, weights = ahead, (a, b)
     pair = hole.have(conjunction([here, second]))[0]
     first_step, second_step = induction_step(problem.search, pair, n).stated().apply("intro")
-    if second is not ahead:
-        first_step.combine([here], [second])
-    second_step.combine(*summands, [relation(term_of(rest), second.op)])
+    if is_falling:
+        first_step.combine([here, relation(rate, ">")], [second])
+    factors = [weight if op == "==" else relation(weight, ">=") for weight in weights]
+    second_step.combine([ahead, factors[0]], [second if is_falling else here, factors[1]], [relation(rest, second.op)])
 
 
 @move(*SIGNED, order=CASES + 2)
@@ -126,12 +130,9 @@ def _off_the_poles(problem: Problem, sine: Term, hole: Hole) -> None:
 @move(*SIGNED, order=AS_WRITTEN + 3, depth=1)
 def bessel_representations(problem: Problem) -> Iterator[Option]:
     """Beside an integral or a series, the integral or the series of a Bessel function."""
-    functions = [t for t in problem.parts if t.op in ("besseli", "besselj")]
-    for function in functions:
-        forms = {"integral": (ZERO, PI), "series": (ZERO, OO)}
-        for name, ends in forms.items():
-            is_there = any(t.op == name.replace("series", "sum") and t.args[2:] == ends for t in problem.parts)
+    for function in (t for t in problem.parts if t.op in ("besseli", "besselj")):
+        for name, op, ends in (("integral", "integral", (ZERO, PI)), ("series", "sum", (ZERO, OO))):
+            is_there = any(t.op == op and t.args[2:] == ends for t in problem.parts)
             if is_there and not any(function in subterms(fact) for fact in problem.hypotheses):
-                yield Option(
-                    f"the {name} of {function}", methodcaller("axiom", f"{function.op}_{name}", *function.args)
-                )
+                run = methodcaller("axiom", f"{function.op}_{name}", *function.args)
+                yield Option(f"the {name} of {function}", run)
