@@ -12,7 +12,7 @@ from .decide import decide
 from .falsify import is_opaque
 from .falsify.probe import HOLDS, OUTSIDE, TIE, Probe
 from .falsify.recognition import rounded_within
-from .falsify.space import Space
+from .falsify.space import Point, Space
 from .falsify.tape import Meter
 from .kernel.errors import Rejected
 from .kernel.evident import without_redundant_facts
@@ -44,10 +44,10 @@ def verdict_elsewhere(statement: Statement, witness: Witness, budget: Budget) ->
 def _isolating(statement: Statement, witness: Witness) -> list[Domain]:
     """The variables of which the least change, either way, makes the statement hold."""
     probe, found = Probe(statement, Meter(20_000)), []
-    point = {x: witness.point[x.value] for x in statement.variables}
+    point: Point = {x: witness.point[x.value] for x in statement.variables}
     for domain in statement.domains:
         x, step = domain.variable, fmpq(1) if domain.is_integer else _NEARBY
-        outcomes = {probe.read(point | {x: point[x] + change}).outcome for change in (step, -step)}
+        outcomes = {probe.read(point | {x: witness.point[domain.name] + change}).outcome for change in (step, -step)}
         if outcomes != {OUTSIDE} and outcomes <= {HOLDS, TIE, OUTSIDE}:
             found.append(domain)
     return found
@@ -56,7 +56,7 @@ def _isolating(statement: Statement, witness: Witness) -> list[Domain]:
 def _without(statement: Statement, witness: Witness, culprits: list[Domain]) -> Statement:
     """An end is taken off its range, which the prover finds easier than a hypothesis."""
     domain = culprits[0]
-    value, (left, right) = witness.point[domain.name], domain.brackets
+    value, left, right = witness.point[domain.name], domain.brackets[0], domain.brackets[1]
     if len(culprits) == 1 and value in (domain.lo, domain.hi):
         if not domain.is_integer:
             smaller = domain._replace(brackets=f"({right}" if value is domain.lo else f"{left})")

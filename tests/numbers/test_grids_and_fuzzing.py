@@ -156,7 +156,7 @@ def test_fuzzing_shrinks_and_prints_an_example():
 
 
 def test_the_margin_steers_the_fuzzer_into_a_dip():
-    assert verify.fuzz("(x - 0.6183)^2 + 1 >= 1 + 1e-7 for x in [0, 1]", examples=3_000, timeout=100).witness
+    assert verify.fuzz("(x - 0.6183)^2 + 1 >= 1 + 1e-12 for x in [0, 1]", examples=200, timeout=100).witness
 
 
 def test_fuzzing_a_true_statement_counts_its_examples():

@@ -18,7 +18,7 @@ from ..kernel.statements import Statement
 from ..kernel.terms import FALSE, INT, Term, subterms
 from ..kernel.witness import REFUTED, Witness, confirm, failure, is_admissible
 from .hunt import Found, Hunt
-from .space import Point, closed
+from .space import Point, closed, nearest_integer
 
 Suspect = Mapping[Term, fmpq]
 # Steps for each share of the search, by effort. A whole search takes about 3 ms, 0.1 s and 2 s.
@@ -108,7 +108,9 @@ def _search(hunt: Hunt, effort: int, suspects: Sequence[Suspect]) -> None:
 def _try_suspects(hunt: Hunt, suspects: Sequence[Suspect]) -> None:
     with hunt.allowance(1):
         for suspect in suspects:
-            given = {x: fmpq(v.round()) if x.sort == INT else v for x, v in suspect.items() if x in hunt.space.domains}
+            given = {
+                x: nearest_integer(v) if x.sort == INT else v for x, v in suspect.items() if x in hunt.space.domains
+            }
             hunt.visit(hunt.space.draw(hunt.random, 0.3) | given)
 
 

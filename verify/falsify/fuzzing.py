@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import product
+from operator import itemgetter
 from typing import Any, Protocol
 
 import hypothesis
-from flint import arb
+from flint import arb, fmpq
 from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from ..budget import Budget, OutOfTime
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
-from ..kernel.terms import rational
+from ..kernel.terms import INT, rational
 from ..kernel.witness import Witness
 from . import has_arrays, is_opaque, simplest
 from .hunt import Found, Hunt
 from .probe import HOLDS, TIE
+from .recognition import decade
 from .space import REACH, Point
 from .strategies import Drawer
 
@@ -100,6 +105,7 @@ class Draws(Protocol):
 
 def run(drawer: Draws, trial: Trial, examples: int, seed: int, budget: Budget, *, shrinks: bool) -> Fuzzing:
     report = Fuzzing()
+    margins: list[tuple[arb, Point]] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -126,11 +132,44 @@ def run(drawer: Draws, trial: Trial, examples: int, seed: int, budget: Budget, *
             raise AssertionError if shrinks else _Stop
         if outcome is not None:
             report.held += report.witness is None
+            margins.append((outcome, point))
             hypothesis.target(-float(outcome.min(arb(1e300)).max(arb(0)).mid()))
 
-    with suppress(_Stop, AssertionError, hypothesis.errors.Flaky):
+    with _without_storage(), suppress(_Stop, AssertionError, hypothesis.errors.Flaky):
         test()
+    with suppress(OutOfTime):
+        report.witness = report.witness or _downhill(margins, trial, examples // 2, budget)
     return report
+
+
+def _downhill(margins: list[tuple[arb, Point]], trial: Trial, steps: int, budget: Budget) -> Witness | None:
+    """Hypothesis's own steering seldom reaches the bottom of a dip, so its best points are moved digit by digit."""
+    starts = [min(margins[i::5], key=itemgetter(0)) for i in range(min(len(margins), 5))]
+    for least, point in starts:
+        for digit, x, sign in product(range(16), point, (1, -1)):
+            while steps and isinstance(value := point[x], fmpq):
+                step = fmpq(10) ** ((decade(value) if value else 0) - digit)
+                if x.sort == INT and step < 1:
+                    break
+                budget.check()
+                moved, steps = point | {x: value + sign * step}, steps - 1
+                if isinstance(outcome := trial(moved), Witness):
+                    return outcome
+                if outcome is None or not outcome < least:
+                    break
+                least, point = outcome, moved
+    return None
+
+
+@contextmanager
+def _without_storage() -> Iterator[None]:
+    """Even with no database, Hypothesis would leave a folder of caches in the working directory."""
+    home = storage_directory(intent_to_write=False)
+    set_hypothesis_home_dir(os.devnull)
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(getattr(home, "path", str(home)))
 
 
 class _Stop(BaseException):

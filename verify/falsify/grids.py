@@ -18,7 +18,7 @@ from ..kernel.parser import parse, scope_of
 from ..kernel.printer import show
 from ..kernel.statements import Statement
 from ..kernel.terms import BINDERS, RELATIONS, Term, conjuncts, make, margin, subterms
-from ..kernel.values import Value, as_interval
+from ..kernel.values import Value, apply, as_interval
 from ..kernel.witness import Witness, admits, confirm, show_value
 from . import has_arrays, is_opaque, second_opinion, simplest
 from .axes import MAX_VALUES, Axis, declared_axis, default_axis
@@ -250,10 +250,10 @@ class _Tally:
         return True
 
     def _note_margin(self, evaluator: Evaluator) -> None:
-        if self.grid.held < _SECOND_OPINIONS:
+        if self.grid.held - self.grid.in_doubles < _SECOND_OPINIONS:
             self.grid.second_opinions += second_opinion.compare(evaluator)
         for part in (part for part in self.relations if part.op != "=="):
-            gap = abs(evaluator.value(margin(part)[0]))
+            gap = apply("abs", evaluator.value(margin(part)[0]))
             if not as_interval(gap).certainly_positive() and evaluator.truth(make("==", *part.args)):
                 gap = fmpq(0)
             if self.grid.margin is None or as_interval(gap).hi < as_interval(self.grid.margin).hi:

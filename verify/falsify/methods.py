@@ -111,7 +111,8 @@ def _integers_in_turn(hunt: Hunt, space: Space) -> None:
 
     def cube(point: Point, size: int, is_new: bool, rest: Recipe) -> Iterator[Recipe]:
         if len(point) == len(space.order):
-            yield from [dict(point)] * is_new
+            if is_new:
+                yield dict(point)
             return
         x = space.order[len(point)]
         if x not in integers:

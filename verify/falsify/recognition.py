@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 
 from ..kernel.algebra import polys
 from ..kernel.terms import PI, E, Term, call, num
-from .space import Ends, fraction
+from .space import Ends, fraction, nearest_integer
 
 
 def convergents(x: fmpq, count: int = 40) -> Iterator[fmpq]:
@@ -86,4 +86,4 @@ def rounded_within(x: fmpq, ends: Ends, digits: int) -> fmpq:
     """A decimal that keeps that many digits of the distance from x to the nearest end, or to 0."""
     distance = min(abs(x - end) for end in (*ends, fmpq(0)) if end is not None)
     unit = fmpq(10) ** (decade(distance) - digits + 1) if distance else None
-    return x if unit is None else (x / unit).round() * unit
+    return x if unit is None else nearest_integer(x / unit) * unit

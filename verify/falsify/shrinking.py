@@ -15,7 +15,7 @@ from ..kernel.witness import Witness
 from .hunt import Hunt
 from .probe import BLANK, CLOSE, FAILS, TIE
 from .recognition import closed_forms, convergents, decade, roundings
-from .space import Exact, Point, approximately, closed
+from .space import Exact, Point, approximately, closed, nearest_integer
 
 _MAX_DIGITS = 45
 
@@ -29,7 +29,8 @@ def shrink(hunt: Hunt, witness: Witness, point: Point) -> Witness:
 
 def complexity(value: Term) -> tuple[int, fmpq, fmpq]:
     """The length of its text; then its denominator, then its size."""
-    return (len(show(value)), value.value.q, abs(value.value)) if value.op == "num" else (len(show(value)), 10**9, 0)
+    number = value.value if value.op == "num" else fmpq(1, 10**9)
+    return len(show(value)), fmpq(number.q), abs(number)
 
 
 class _Shrinker:
@@ -74,7 +75,7 @@ class _Shrinker:
 
     def _least_integer(self, x: Term, failing: fmpq, holding: fmpq) -> fmpq:
         """By bisection, to three digits. It is the least one if all beyond it fail too."""
-        while abs(failing - holding) > max(1, abs(failing) / 1000):
+        while abs(failing - holding) > max(fmpq(1), abs(failing) / 1000):
             middle = fmpq(((failing + holding) / 2).floor())
             if failing > 16 * (holding + 1) > 0:
                 middle = fmpq((failing * (holding + 1)).p.isqrt())
@@ -84,7 +85,7 @@ class _Shrinker:
     def _decades(self, x: Term, value: fmpq) -> Iterator[Exact]:
         """Powers of ten away from 0, from an end or from the nearest integer, as near to 1 as will do."""
         domain, (lo, hi) = self.hunt.space.domains[x], self.hunt.space.ends(x, self._before(x))
-        anchors = {num(0): fmpq(0), num(whole := fmpq(value.round())): whole}
+        anchors = {num(0): fmpq(0), num(whole := nearest_integer(value)): whole}
         anchors |= {
             end: at for end, at in ((domain.lo, lo), (domain.hi, hi)) if at is not None and not is_infinite(end)
         }

@@ -15,6 +15,7 @@ from flint import arb, ctx, fmpq
 
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work, settle
+from ..kernel.integration import simplest_between
 from ..kernel.intervals import Interval
 from ..kernel.printer import show
 from ..kernel.statements import Domain, Statement
@@ -66,11 +67,12 @@ class Space:
     def recipe(self, positions: Mapping[Term, Position]) -> Recipe:
         return {x: self.pins[x] if x in self.pins else positions[x] for x in self.order}
 
-    def point(self, recipe: Recipe) -> Point:
+    def point(self, recipe: Mapping[Term, Position]) -> Point:
         point: Point = {}
         for x, position in recipe.items():
-            is_placed = not isinstance(position, Scale)
-            point[x] = position if is_placed else _place(self.domains[x], self.ends(x, point), position)  # type: ignore[assignment,arg-type]
+            if isinstance(position, Scale):
+                position = _place(self.domains[x], self.ends(x, point), position)
+            point[x] = position
         return point
 
     def ends(self, x: Term, point: Point) -> Ends:
@@ -159,6 +161,10 @@ def height(point: Point) -> int:
     return max([0, *[value.height_bits() for value in point.values() if isinstance(value, fmpq)]])
 
 
+def nearest_integer(value: fmpq) -> fmpq:
+    return fmpq((value + fmpq(1, 2)).floor())
+
+
 def fraction(ball: arb) -> fmpq | None:
     """The midpoint, if it is of a size that can be written out."""
     return Interval.around(ball.mid()).rational_ends()[0] if ball.is_finite() else None
@@ -229,8 +235,6 @@ def _exp(s: float) -> fmpq:
 
 
 def simplest_near(a: fmpq, b: fmpq) -> fmpq:
-    from ..kernel.integration import simplest_between
-
     return a if a == b else simplest_between(min(a, b), max(a, b))
 
 

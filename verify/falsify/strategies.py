@@ -19,7 +19,7 @@ from . import admissible_point
 from .faces import main_spaces
 from .probe import OUTSIDE, Probe
 from .recognition import rounded_within
-from .space import REACH, Point, Scale, Space, approximately, closed
+from .space import REACH, Point, Scale, Space, approximately, closed, nearest_integer
 from .tape import Meter
 
 _RESOLUTION = 2**19  # positions on a scale
@@ -101,8 +101,9 @@ class Drawer:
                 sides = space.sides(x)
                 scale = Scale(t * (self.reach if kind > 5 else 2.2), sides[rank % len(sides)])
                 value = space.point({**point, x: scale})[x]
-                is_decimal = isinstance(value, fmpq) and x.sort != INT and abs(scale.u) < REACH
-                point[x] = rounded_within(value, space.ends(x, point), digits) if is_decimal else value
+                if isinstance(value, fmpq) and x.sort != INT and abs(scale.u) < REACH:
+                    value = rounded_within(value, space.ends(x, point), digits)
+                point[x] = value
         return next((p for p in self.toward_anchor(point) if self.probe.read(p).outcome != OUTSIDE), point)
 
     def toward_anchor(self, point: Point) -> Iterator[Point]:
@@ -115,6 +116,6 @@ class Drawer:
             nearer: Point = {}
             for x, (start, stop) in ends.items():
                 value = (start or fmpq(0)) + ((stop or fmpq(0)) - (start or 0)) / 2**halvings
-                nearer[x] = fmpq(value.round()) if x.sort == INT else value
+                nearer[x] = nearest_integer(value) if x.sort == INT else value
             yield nearer
         yield self.anchor

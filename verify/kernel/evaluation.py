@@ -257,21 +257,22 @@ def rising_precision(
     point: Mapping[Term, Term],
     work: int | Work = MAX_WORK,
     precisions: Iterable[int] = PRECISIONS,
-    *,
-    exact: bool = True,
 ) -> Iterator[tuple[int, Evaluator]]:
     """Precisions, each with a fresh evaluator. They share the work, and get more bits for long numbers."""
     shared = work if isinstance(work, Work) else Work(work)
     longest = max((t.value.height_bits() for t in subterms(*point.values()) if t.op == "num"), default=0)
     for prec in precisions:
-        yield prec if prec < PRECISIONS[-1] else prec + min(4 * longest, 30_000), Evaluator(point, shared, exact=exact)
+        yield prec if prec < PRECISIONS[-1] else prec + min(4 * longest, 30_000), Evaluator(point, shared, exact=True)
 
 
 def settle(
-    question: Callable[[Evaluator], Result], point: Mapping[Term, Term], work: int | Work = MAX_WORK
+    question: Callable[[Evaluator], Result],
+    point: Mapping[Term, Term],
+    work: int | Work = MAX_WORK,
+    precisions: Iterable[int] = PRECISIONS,
 ) -> Result | None:
     """The answer at the first precision at which the question does not raise `Unknown`."""
-    for prec, evaluator in rising_precision(point, work):
+    for prec, evaluator in rising_precision(point, work, precisions):
         try:
             with ctx.workprec(prec):
                 return question(evaluator)

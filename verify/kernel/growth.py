@@ -7,6 +7,7 @@ An expansion of a term also shows that the term is defined from the start on.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cmp_to_key, lru_cache, reduce
 
 from flint import fmpq
@@ -19,11 +20,11 @@ from .intervals import INF, ONE_ONLY, UNIT, ZERO_ONLY, Interval
 from .parser import instance
 from .ranges import exp, log, pi, power
 from .terms import INT, NEGATED, Term, call, make, var
-from .values import Value, apply, as_interval, compare
+from .values import Value, apply, as_interval, compare, total
 
 Scale = tuple[fmpq, fmpq]  # (p, q). The pair (0, 0) names log(log(x)), so that pairs compare as their scales grow.
 Monomial = dict[Scale, Value]  # the exponent. No coefficient is exactly 0.
-Expansion = list[tuple[Value, Monomial]]
+Expansion = Sequence[tuple[Value, Monomial]]
 
 _0, _1 = fmpq(0), fmpq(1)
 LINEAR, LOG, LOGLOG = (_1, _0), (_0, _1), (_0, _0)
@@ -117,7 +118,7 @@ class Growth:
         return self._sum([(value, {})])
 
     def _sum(self, terms: Expansion) -> Expansion:
-        merged: Expansion = []
+        merged: list[tuple[Value, Monomial]] = []
         for c, m in terms:
             like = next(
                 (i for i, (_, other) in enumerate(merged) if _is_exact(m) and _is_exact(other) and m == other), -1
@@ -206,7 +207,7 @@ class Growth:
 
     def _compose(self, outer: Term, f: Expansion) -> Expansion:
         """`outer`, a term in _Y, of f: by Taylor's theorem if f stays near its constant term, else by its range."""
-        centre = reduce(lambda a, b: apply("add", a, b), [c for c, m in f if not m], _0)
+        centre = total(c for c, m in f if not m)
         step = [(c, m) for c, m in f if m]
         reach = self.range(step).hull(ZERO_ONLY)
         if UNIT.contains(reach):
@@ -218,7 +219,7 @@ class Growth:
 
     def _taylor(self, outer: Term, centre: Value, step: Expansion, between: Interval) -> Expansion:
         at_centre, anywhere = self.evaluator.at(_Y, centre), self.evaluator.at(_Y, between)
-        terms: Expansion = []
+        terms: list[tuple[Value, Monomial]] = []
         rising = self._constant(_1)
         for order, formula in enumerate(_derivatives(outer)):
             coefficient = anywhere.value(formula)
@@ -244,7 +245,7 @@ class Growth:
             (c, m), near_one = self.collapse(f), [(_1, {})]
         formula = _Y**exponent if isinstance(exponent, fmpq) else _Y**_Z
         leading = self.evaluator.at(_Z, exponent).at(_Y, c).value(formula), _raised(m, exponent)
-        if len(near_one) == 1 and isinstance(near_one[0][0], fmpq) and near_one[0] == (1, {}):
+        if len(near_one) == 1 and compare(near_one[0][0], "==", _1) and not near_one[0][1]:
             return self._sum([leading])
         if isinstance(exponent, fmpq):
             return self._times([leading], self._compose(formula, near_one))
@@ -272,7 +273,7 @@ class Growth:
 
     def _exp(self, f: Expansion) -> Expansion:
         exponent: Monomial = {}
-        rest: Expansion = []
+        rest: list[tuple[Value, Monomial]] = []
         for c, m in f:
             p, q = m.get(LOG, _0), m.get(LOGLOG, _0)
             if self._monomial_range(m).is_bounded():

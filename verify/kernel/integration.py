@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
@@ -155,7 +156,7 @@ def simplest_between(lo: fmpq, hi: fmpq) -> fmpq:
         return -simplest_between(-hi, -lo)
     whole = lo.floor()
     if lo < 0 or whole + 1 < hi:
-        return fmpq(max(whole + 1, 0))
+        return fmpq(0 if lo < 0 else whole + 1)
     if lo == whole:
         return whole + 1 / fmpq((1 / (hi - whole)).floor() + 1)
     return whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
@@ -186,7 +187,7 @@ def quadrature(integrand: Integrand, a: arb, b: arb) -> acb:
     samples = [abs(guarded(acb((a + step).mid()), False) * step) for step in steps]
     size = max([arb(0), *(sample.lower() for sample in samples if sample.is_finite())])
     tolerance = arb(2) ** (10 - ctx.prec)
-    limits = {"eval_limit": 400 * ctx.prec, "depth_limit": 4_000, "use_heap": True}
+    limits: dict[str, Any] = {"eval_limit": 400 * ctx.prec, "depth_limit": 4_000, "use_heap": True}
     result = acb.integral(guarded, a, b, rel_tol=tolerance, abs_tol=(size * tolerance).upper(), **limits)
     if failures:
         raise failures[0]

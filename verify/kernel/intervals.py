@@ -112,8 +112,8 @@ class Interval:
 
     def as_integer(self) -> int | None:
         """The only number in the interval, if that is an integer of moderate size."""
-        is_integer = self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < _LARGEST_INTEGER
-        return int(self.lo.unique_fmpz()) if is_integer else None
+        whole = self.lo.unique_fmpz() if self.lo == self.hi and abs(self.lo) < _LARGEST_INTEGER else None
+        return None if whole is None else int(whole)
 
     def __neg__(self) -> Interval:
         return Interval(self.hi.neg(exact=True), self.lo.neg(exact=True))

@@ -16,14 +16,16 @@ _ZERO, _ONE = arb(0), arb(1)
 _HALF, _TWO = Interval(arb(0.5), arb(0.5)), Interval.of(2)
 MAX_DEGREE = 20_000
 MAX_ORDER = arb(10**6)
+_LARGE = arb(5_000)
 
 
 def _accurately(f: Callable[..., arb], *args: arb) -> arb:
     """Arb loses digits to cancellation in hypergeometric series, so at a point it is asked again with more."""
     wanted = ctx.prec
     value = f(*args)
+    most = 20_000 if all(abs(arg) < _LARGE for arg in args) else 1_100  # large arguments make each try slow
     for factor in (2, 4, 16, 64) if all(arg.is_exact() for arg in args) else ():
-        if value.is_finite() and value.rel_accuracy_bits() >= wanted - 16 or factor * wanted > 20_000:
+        if value.is_finite() and value.rel_accuracy_bits() >= wanted - 16 or factor * wanted > most:
             break
         with ctx.workprec(factor * wanted):
             value = f(*args)
@@ -148,7 +150,7 @@ def besseli(nu: Interval, x: Interval) -> Interval:
             return ONE_ONLY if order.is_zero() else ZERO_ONLY
         return _on_balls(arb.bessel_i, Interval(t, t), Interval(order, order)) if order <= MAX_ORDER else WHOLE
 
-    size = Interval(max(_ZERO, at(nu.hi, abs(x).lo).lo), at(min(nu.lo, MAX_ORDER), abs(x).hi).hi)
+    size = Interval(max(_ZERO, at(nu.hi, abs(x).lo).lo), at(nu.lo if nu.lo <= MAX_ORDER else _LARGE, abs(x).hi).hi)
     return size if x.lo >= _ZERO else size.hull(-size)
 
 

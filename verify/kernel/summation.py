@@ -11,10 +11,9 @@ from .evaluation import Evaluator, Undefined, Unknown, each
 from .integration import quadrature
 from .intervals import Interval
 from .tails import far_tail, tends_to_zero
-from .terms import INT, NEG_OO, OO, ONE, Term, call, is_infinite, num, substitute, subterms
-from .values import Value, apply
+from .terms import INT, NEG_OO, ONE, OO, Term, call, is_infinite, num, substitute, subterms
+from .values import Value, apply, total
 
-_0 = fmpq(0)
 _RUN = 32  # terms added one by one, where the summand is not holomorphic
 _MAX_FACTORS = 20_000
 
@@ -35,18 +34,11 @@ def sum_or_product(evaluator: Evaluator, term: Term) -> Value:
 
 
 def _fold(op: str, evaluator: Evaluator, body: Term, k: Term, first: int, last: int) -> Value:
-    total: Value = fmpq(op == "mul")
+    result: Value = fmpq(op == "mul")
     evaluator.work.spend(max(0, last + 1 - first))
     for value in each(lambda i: evaluator.at(k, fmpq(i)).value(body), range(first, last + 1)):
-        total = apply(op, total, value)
-    return total
-
-
-def _total(parts: list[Value]) -> Value:
-    total: Value = _0
-    for part in parts:
-        total = apply("add", total, part)
-    return total
+        result = apply(op, result, value)
+    return result
 
 
 def _sum(evaluator: Evaluator, term: Term, body: Term, first: int | None, last: int | None) -> Value:
@@ -55,7 +47,7 @@ def _sum(evaluator: Evaluator, term: Term, body: Term, first: int | None, last: 
         return _series(evaluator, term, body, first) if last is None else _finite(evaluator, body, k, first, last)
     mirrored = substitute(body, {k: -k})
     halves = [(body, 0), (mirrored, 1)] if last is None else [(mirrored, -last)]
-    return _total(each(lambda half: _series(evaluator, term, *half), halves))
+    return total(each(lambda half: _series(evaluator, term, *half), halves))
 
 
 def _series(evaluator: Evaluator, term: Term, body: Term, first: int) -> Value:
@@ -77,7 +69,9 @@ def _by_parity(evaluator: Evaluator, body: Term, k: Term, first: int) -> tuple[T
         halves = []
         for start in (first, first + 1):
             signs = {t: -1 if evaluator.at(k, fmpq(start)).integer(t.args[1]) % 2 else 1 for t in powers}
-            plain = {t: sign * (ONE if t.args[0] is num(-1) else (-t.args[0]) ** t.args[1]) for t, sign in signs.items()}
+            plain = {
+                t: sign * (ONE if t.args[0] is num(-1) else (-t.args[0]) ** t.args[1]) for t, sign in signs.items()
+            }
             halves.append(substitute(substitute(body, plain), {k: start + 2 * k}))
     except (Unknown, Undefined):
         return None
@@ -103,7 +97,7 @@ def _finite(evaluator: Evaluator, body: Term, k: Term, first: int, last: int) ->
         return _fold("add", evaluator, body, k, first, last)
     if pair := _by_parity(evaluator, body, k, first):
         halves = [_finite(evaluator, half, k, 0, (last - first - odd) // 2) for odd, half in enumerate(pair)]
-        return _total(halves)
+        return total(halves)
     f, height = Continuation(evaluator, body, k), ctx.prec // 8
     parts: list[Value] = []
     while first <= last:
@@ -114,7 +108,7 @@ def _finite(evaluator: Evaluator, body: Term, k: Term, first: int, last: int) ->
             end = min(last, max(end, first + _RUN))
             parts.append(_fold("add", evaluator, body, k, first, end))
         first = end + 1
-    return _total(parts)
+    return total(parts)
 
 
 def _holomorphic_stretch(f: Continuation, first: int, last: int, height: int) -> tuple[int, arb]:

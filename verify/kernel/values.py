@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from flint import ctx, fmpq, fmpz
 
@@ -36,6 +36,13 @@ def apply(op: str, *args: Value) -> Value:
         if exact is not None:
             return exact if exact.height_bits() <= _exact_bits() else Interval.of(exact)
     return narrowed(RANGES[op](*map(as_interval, args)))
+
+
+def total(parts: Iterable[Value]) -> Value:
+    result: Value = fmpq(0)
+    for part in parts:
+        result = apply("add", result, part)
+    return result
 
 
 def narrowed(interval: Interval) -> Value:
@@ -73,7 +80,7 @@ def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
 
 def _factorial(x: fmpq) -> fmpq | None:
     n = _count(x, x.height_bits())
-    return None if n is None else fmpq(fmpz.fac_ui(n))
+    return None if n is None else fmpq(fmpz(1).rising(n))
 
 
 def _binomial(n: fmpq, k: fmpq) -> fmpq | None:
@@ -85,7 +92,7 @@ def _binomial(n: fmpq, k: fmpq) -> fmpq | None:
     if count is None:
         return None
     if n.q == 1:
-        return fmpq((n.p - count + 1).rising(count), fmpz.fac_ui(count))
+        return fmpq((n.p - count + 1).rising(count), fmpz(1).rising(count))
     product = fmpq(1)
     for i in range(count):
         product *= (n - i) / (i + 1)

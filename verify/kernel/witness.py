@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from flint import fmpq
 
 from .errors import Rejected
-from .evaluation import MAX_WORK, Evaluator, Undefined, Unknown, Work, certain, each, settle
+from .evaluation import MAX_WORK, PRECISIONS, Evaluator, Undefined, Unknown, Work, certain, each, settle
 from .goals import Proof
 from .intervals import Interval
 from .printer import show, show_number
@@ -79,7 +79,9 @@ def confirm(
         sides = show_sides(*each(evaluator.value, failed.args)) if failed.op in NEGATED else None
         return Witness(REFUTED, ordered, failed, sides)
 
-    return settle(examine, values, work)
+    witness = settle(examine, values, work)
+    is_blurred = witness is not None and "[" in "".join(witness.sides or ())
+    return (settle(examine, values, 20_000, PRECISIONS[1:2]) if is_blurred else None) or witness
 
 
 def is_admissible(statement: Statement, point: Point, *, work: int | Work = MAX_WORK) -> bool:
@@ -96,10 +98,10 @@ def admits(statement: Statement, evaluator: Evaluator) -> bool:
     try:
         for variable in statement.variables:
             value = evaluator.value(variable)
-            if variable.sort == INT and not (isinstance(value, fmpq) and value.q == 1):
-                # The variable's sort would answer for it, so its term is asked.
-                if not certain(evaluator.truth(make("integer", evaluator.point[variable]))):
-                    return False
+            is_in_doubt = variable.sort == INT and not (isinstance(value, fmpq) and value.q == 1)
+            # The variable's sort would answer for it, so its term is asked.
+            if is_in_doubt and not certain(evaluator.truth(make("integer", evaluator.point[variable]))):
+                return False
     except Undefined:
         return False
     for domain in statement.domains:
