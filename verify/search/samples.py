@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from random import Random
+from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq
 
@@ -17,6 +18,9 @@ from ..kernel.goals import Goal
 from ..kernel.intervals import Interval
 from ..kernel.sorts import ARRAYS
 from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, margin, rational
+
+if TYPE_CHECKING:
+    from .unknowns import Limit
 
 PRECISION = 384
 NAN = arb("nan")
@@ -60,6 +64,8 @@ class Pool:
         self.size = 1
         self.is_moderate = [True]
         self.variables = [x for x, _, _ in shape]
+        self.limits: list[Limit] | None = []  # on unknown functions; with None these have no values
+        self.origins: list[int] = []  # where points repeat those of another pool, their positions there
         random = Random(size)
         with ctx.workprec(PRECISION):
             if len(shape) > 1:
@@ -73,6 +79,9 @@ class Pool:
                     drawn = [_draw(lo, hi, x.sort == INT, random, i % 3 > 0) for i, (lo, hi) in enumerate(ends)]
                 self.columns[x] = [value for value, _ in drawn]
                 self.is_moderate = [a and b for a, (_, b) in zip(self.is_moderate, drawn, strict=True)]
+
+    def forget_values(self) -> None:
+        self.columns, self._monomials = {x: self.columns[x] for x in self.variables}, {}
 
     def _tightest(self, ends: Ends, side: int) -> list[End]:
         best: list[End] = [None] * self.size
@@ -274,6 +283,8 @@ class Samples:
 
 @lru_cache(maxsize=1024)
 def _samples(variables: tuple[Term, ...], facts: tuple[Term, ...]) -> Samples:
+    from .unknowns import sampled
+
     known = algebra_of(facts).facts
     ordered = sorted((x for x in variables if x.sort in (REAL, INT)), key=known.rank)
     shape = []
@@ -282,7 +293,7 @@ def _samples(variables: tuple[Term, ...], facts: tuple[Term, ...]) -> Samples:
         lower, upper = (tuple((term_of(b.value), b.is_strict) for b in side) for side in sides)
         shape.append((x, lower, upper))
     for size in POOL_SIZES:
-        samples = Samples(_pool(tuple(shape), size), facts)
+        samples = sampled(_pool(tuple(shape), size), facts)
         if len(samples) >= min(ENOUGH, samples.pool.size):
             break
     return samples

@@ -15,7 +15,7 @@ from ...kernel.algebra.polys import Monomial, Poly, term_of
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal
 from ...kernel.rules.spans import BINDING, Span
-from ...kernel.terms import BINDERS, ONE, TRUE, Term, substitute, subterms
+from ...kernel.terms import BINDERS, ONE, TRUE, Term, is_infinite, substitute, subterms
 from ..samples import Samples, samples_of
 from ..shapes import grouped, slope_of
 
@@ -73,6 +73,12 @@ class Body(Span):
     @cached_property
     def samples(self) -> Samples:
         return samples_of(self.inner)
+
+    def is_aligned(self, other: Term) -> bool:
+        """Whether another binder is of this kind and has this range."""
+        pairs = [(a, b) for a, b in zip(other.args[2:], self.ends, strict=True) if a is not b]
+        is_finite = not any(is_infinite(end) for pair in pairs for end in pair)
+        return other.op == self.op and is_finite and all(self.outer.are_equal(*pair) for pair in pairs)
 
     def varies(self, atom: Term) -> bool:
         return self.x in atom.free

@@ -78,7 +78,7 @@ def _termwise(hole: Hole) -> None:
     hole.apply("termwise", weights=weights, parts=[left, right])
 
 
-def _by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = False) -> Iterator[Bound]:
+def by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = False) -> Iterator[Bound]:
     """By another body. If its sum has no closed form, it `may_stay` as it is."""
     if body.samples.allows(relation(body.body, op, other)):
         binder = body.of(other)
@@ -135,7 +135,7 @@ def by_freezing(body: Body, op: str) -> Iterator[Bound]:
     for part, value in changes:
         other = _replaced_factor(body.body, part, value)
         if any(body.samples.signs(other)) and (body.varies(other) or not any(map(is_infinite, body.ends))):
-            yield from _by_body(body, op, f"{part} at {value}", other)
+            yield from by_body(body, op, f"{part} at {value}", other)
 
 
 def _factors(body: Body, t: Term) -> list[Term]:
@@ -263,7 +263,7 @@ def by_hypotheses(body: Body, op: str) -> Iterator[Bound]:
                 sign = body.samples.strict_sign(weight) or algebra.sign(weight)
                 if fact.op == "==" or sign & (POSITIVE if op == "<=" else NEGATIVE):
                     other = term_of(polys.add(p, algebra.product(weight, h)))
-                    yield from _by_body(body, op, f"by {fact}", other, may_stay=True)
+                    yield from by_body(body, op, f"by {fact}", other, may_stay=True)
 
 
 def by_exponential(body: Body) -> Iterator[Bound]:

@@ -18,6 +18,7 @@ from ...kernel.terms import ONE, RELATIONS, Term, defined, margin, negation, rel
 from ..holes import Hole
 from ..problem import MIXED
 from ..samples import samples_of
+from ..shapes import zeros
 from .bodies import Body
 
 
@@ -110,4 +111,15 @@ def or_in_cases(run: Callable[[Hole], object], hole: Hole) -> None:
     if condition.op != "!=" and samples.allows(condition) and any(samples.signs(gap)) and not samples.touches_zero(gap):
         hole.knowing(condition)
     else:
-        hole.split(condition)
+        hole.split(_as_bound(hole.goal, condition))
+
+
+def _as_bound(goal: Goal, condition: Term) -> Term:
+    """The condition solved for a variable, if the samples agree."""
+    algebra, samples, (gap, op) = algebra_of(goal.facts), samples_of(goal), margin(condition)
+    for x in sorted(gap.free, key=algebra.facts.rank, reverse=True):
+        for zero in zeros(algebra, algebra.normal(gap), x):
+            for side, bound in ((x - zero, relation(x, op, zero)), (zero - x, relation(zero, op, x))):
+                if samples.signs(side) == samples.signs(gap) and negation(bound) not in goal.facts:
+                    return condition if bound in goal.facts else bound
+    return condition

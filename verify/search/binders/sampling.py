@@ -11,8 +11,10 @@ from ...kernel.clock import start_up
 from ...kernel.enclosures import enclose
 from ...kernel.terms import Term, is_infinite
 from ..samples import NAN, SAMPLERS, Column, Pool
+from .bodies import has_binder, is_opaque
 
 MAX_TERMS = 130
+MAX_NESTED_TERMS = 11
 MAX_POINTS = 1_500  # values of a body, for one finite sum over a whole pool
 MAX_PARAMETER = 600  # a larger one may hide the bulk of a series or an integral from a fixed set of nodes
 
@@ -24,7 +26,8 @@ class _Terms(Pool):
         super().__init__((), 0)
         self.outer, self.k = outer, k
         self.sources = [i for i, row in enumerate(indices) for _ in row]
-        self.size = len(self.sources)
+        self.size, self.limits = len(self.sources), outer.limits
+        self.origins = [outer.origins[i] for i in self.sources] if outer.origins else self.sources
         self.columns[k] = [value for row in indices for value in row]
 
     def _evaluate(self, t: Term) -> Column:
@@ -41,7 +44,7 @@ def _binder(pool: Pool, t: Term) -> Column:
         values = _term_by_term(pool, t)
     else:
         values = [NAN] * pool.size if t.op == "prod" else _in_doubles(pool, t)
-    if t.free or not values or values[0].is_finite():
+    if t.free or is_opaque(t) or not values or values[0].is_finite():
         return values
     return [enclose(t, {}).ball()] * pool.size
 
@@ -50,7 +53,8 @@ def _term_by_term(pool: Pool, t: Term) -> Column:
     """Shorter sums first, as far as the limit on work allows."""
     body, k, lo, hi = t.args
     lengths = [(b - a + 1).max(arb(0)) for a, b in zip(pool.values(lo), pool.values(hi), strict=True)]
-    counts = {i: int(n.unique_fmpz()) for i, n in enumerate(lengths) if n < MAX_TERMS and n.is_integer()}
+    most = MAX_NESTED_TERMS if has_binder(body) or is_opaque(body) else MAX_TERMS
+    counts = {i: int(n.unique_fmpz()) for i, n in enumerate(lengths) if n < most and n.is_integer()}
     indices: list[Column] = [[] for _ in lengths]
     spent = 0
     for i in sorted(counts, key=counts.__getitem__):

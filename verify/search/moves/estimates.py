@@ -56,6 +56,9 @@ class Site(NamedTuple):
         return hole
 
 
+Candidates = Callable[[Site, str, Term | None], Iterator[tuple[Site, Bound, int]]]  # with their costs
+
+
 def _direction(problem: Problem, rate: Poly) -> str | None:
     """How the part should compare with a bound."""
     return "==" if problem.op == "==" else {NEGATIVE: "<=", POSITIVE: ">="}.get(problem.likely_sign(rate))
@@ -102,14 +105,14 @@ def _until_rejected(family: Callable[[], Iterator[Bound]]) -> Iterator[Bound]:
         return
 
 
-def _options(site: Site) -> Iterator[Option]:
+def _options(site: Site, candidates: Candidates = _candidates) -> Iterator[Option]:
     rate, is_linear = rate_in(site.problem, site.binder)
     op = _direction(site.problem, rate)
     if op is None or (op == "==" and not is_linear):
         return
     target = -substitute(site.problem.term, {site.binder: ZERO}) / term_of(rate) if is_linear else None
     offered = 0
-    for place, bound, cost in _candidates(site, op, target):
+    for place, bound, cost in candidates(site, op, target):
         problem = place.problem
         problem.search.budget.check()
         weaker = substitute(problem.term, {place.binder: bound.value})
@@ -121,6 +124,14 @@ def _options(site: Site) -> Iterator[Option]:
             # Where samples have vouched for both halves, the bound is likely to serve.
             yield Option(bound.name, run, cost - 1 + (is_opaque(site.binder) or offered > 0))
             offered += 1
+
+
+def by_other_body(problem: Problem, binder: Term, name: str, other: Term) -> Iterator[Option]:
+    def candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site, Bound, int]]:
+        found = bounds.by_body(Body(problem.goal, binder), op, name, other, may_stay=True)
+        return ((site, bound, 0) for bound in found)
+
+    return _options(Site(problem, binder), candidates)
 
 
 def _is_sampled(problem: Problem, term: Term) -> bool:

@@ -16,6 +16,7 @@ from ...kernel.terms import (
     ONE,
     OO,
     RELATIONS,
+    ZERO,
     Term,
     conjunction,
     fresh,
@@ -27,7 +28,6 @@ from ...kernel.terms import (
     var,
 )  # fmt: skip
 from ..binders.bodies import binders_in, has_binder, is_opaque, outermost
-from ..binders.rewriting import Rewriting
 from ..holes import Hole
 from ..problem import AS_WRITTEN, SIGNED, Option, Problem, move
 from .hypotheses import with_instances
@@ -44,7 +44,7 @@ def induction_along_the_range(problem: Problem) -> Iterator[Option]:
         least = problem.algebra.signs.numeric_bounds(problem.algebra.normal(n))[0]
         is_end = any(n in t.args[3].free for t in sums) and not any(n in t.args[0].free for t in sums)
         if n.sort == INT and is_end and least is not None and not n.value.startswith(_PREFIX):
-            yield Option(f"induction up to {n}", partial(_induct, problem, n, num(least.ceil())))
+            yield Option(f"induction up to {n}", partial(_induct, problem, n, num(least.ceil())), 0)
 
 
 _PREFIX = "upto"
@@ -69,11 +69,16 @@ def unknowns_as_variables(problem: Problem) -> Iterator[Option]:
         yield Option("unknowns as variables", partial(_generalise, problem), 0)
 
 
-def _generalise(problem: Problem, hole: Hole) -> None:
-    claim = relation(term_of(problem.poly), problem.op)
+def _with_all_instances(problem: Problem, hole: Hole) -> Hole:
     for statement in (Statement.of(f) for f in problem.goal.facts if f.op in ("forall", "implies")):
         if statement.claim.op != "defined" and not has_binder(statement.claim):
             hole = with_instances(problem, hole, statement)
+    return hole
+
+
+def _generalise(problem: Problem, hole: Hole) -> None:
+    claim = relation(term_of(problem.poly), problem.op)
+    hole = _with_all_instances(problem, hole)
     for binder in (t for t in _unknowns(claim) if t.op != "opaque"):
         hole = _with_sign(problem, hole, binder)
     facts = [f for f in hole.goal.facts if f.op in RELATIONS and is_opaque(f)]
@@ -96,30 +101,31 @@ def _generalise(problem: Problem, hole: Hole) -> None:
 
 
 def _with_sign(problem: Problem, hole: Hole, binder: Term) -> Hole:
-    for op in (">", ">="):
+    """Adds the sign of a binder as a fact, if the hypotheses give it at once."""
+    for op in (">", ">=") if problem.samples.allows(relation(binder, ">=")) else ():
         sign = relation(binder, op)
-        attempt = Hole(hole.goal)
-        try:
-            lemma = attempt.have(sign)[0]
-            _show_sign(lemma.stated())
-        except Rejected:
-            continue
-        if problem.search.close(lemma, SIGN_DEPTH):
-            proved, hole = hole.have(sign)
-            proved.fill(lemma.proof())
-            break
+        lemma = Hole(hole.goal).have(sign)[0]
+        if is_evident(hole.goal._replace(claim=sign)) or _shows_sign(problem, lemma.stated()):
+            if problem.search.close(lemma, SIGN_DEPTH):
+                proved, hole = hole.have(sign)
+                proved.fill(lemma.proof())
+                break
     return hole
 
 
-def _show_sign(hole: Hole) -> None:
-    binder = hole.goal.claim.args[0]
-    if is_evident(hole.goal):
-        return
+def _shows_sign(problem: Problem, hole: Hole) -> bool:
+    binder, op = hole.goal.claim.args[0], hole.goal.claim.op
     if binder.op != "prod":
-        hole.apply("termwise", weights=[ONE], parts=[binder])
-    elif hole.goal.claim.op == ">":
-        Rewriting(hole).apply("exponentiate", binder)
+        inner = hole.apply("termwise", weights=[ONE], parts=[binder])[-1]
+    elif op == ">":
+        return False
     else:
-        zero = make("prod", num(0), *binder.args[1:])
+        zero = make("prod", ZERO, *binder.args[1:])
         lower = relation(zero, "<=", binder)
-        hole.combine([lower], [relation(zero, ">=")])[lower].stated().apply("factorwise")
+        inner = hole.combine([lower], [relation(zero, ">=")])[lower].stated().apply("factorwise")[-1]
+    last = _with_all_instances(Problem(inner.goal, problem.search), inner)
+    return (
+        is_evident(last.goal)
+        or (binder.op == "prod" or has_binder(binder.args[0]))
+        and not problem.search.is_hopeless(last.goal)
+    )

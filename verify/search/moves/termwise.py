@@ -21,13 +21,6 @@ from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
 from . import slopes
 
 
-def _is_aligned(body: Body, other: Term) -> bool:
-    pairs = [(a, b) for a, b in zip(other.args[2:], body.ends, strict=True) if a is not b]
-    return other.op == body.op and all(
-        not is_infinite(a) and not is_infinite(b) and body.outer.are_equal(a, b) for a, b in pairs
-    )
-
-
 @move(*SIGNED, order=AS_WRITTEN + 2.5)
 def term_by_term(problem: Problem) -> Iterator[Option]:
     """A combination of binders over one range. What else the margin has is spread evenly over it, or kept apart."""
@@ -35,7 +28,7 @@ def term_by_term(problem: Problem) -> Iterator[Option]:
     if not open_binders(problem) or parts[0].op == "prod":
         return
     body = Body(problem.goal, parts[0])
-    rates = [rate_in(problem, part) for part in parts if _is_aligned(body, part)]
+    rates = [rate_in(problem, part) for part in parts if body.is_aligned(part)]
     weights = [term_of(rate) for rate, is_linear in rates if is_linear and not has_binder(term_of(rate))]
     if len(weights) < len(parts):
         return
@@ -65,7 +58,7 @@ def factor_by_factor(problem: Problem) -> Iterator[Option]:
         return
     body = Body(problem.goal, parts[0])
     for other in parts[1:] or [body.of(ZERO), body.of(ONE)]:
-        for small, large in ((parts[0], other), (other, parts[0])) if _is_aligned(body, other) else ():
+        for small, large in ((parts[0], other), (other, parts[0])) if body.is_aligned(other) else ():
             lemma, rest = relation(small, "<=", large), relation(problem.term - (large - small), ">=")
             if is_evident(problem.goal._replace(claim=rest)):
                 yield Option("factor by factor", partial(_factorwise, lemma, rest), 0)
