@@ -20,7 +20,7 @@ from ..kernel.sorts import ARRAYS
 from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, margin, rational
 
 if TYPE_CHECKING:
-    from .unknowns import Limit
+    from ..kernel.algebra.quantified import Envelope
 
 PRECISION = 384
 NAN = arb("nan")
@@ -64,7 +64,7 @@ class Pool:
         self.size = 1
         self.is_moderate = [True]
         self.variables = [x for x, _, _ in shape]
-        self.limits: list[Limit] | None = []  # on unknown functions; with None these have no values
+        self.limits: list[Envelope] | None = []  # on unknown functions; with None these have no values
         self.origins: list[int] = []  # where points repeat those of another pool, their positions there
         random = Random(size)
         with ctx.workprec(PRECISION):

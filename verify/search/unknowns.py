@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
+from functools import reduce
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
 from zlib import crc32
 
 from flint import arb
 
+from ..kernel.algebra.quantified import Envelope, envelopes_in
 from ..kernel.statements import Statement
-from ..kernel.terms import RELATIONS, Term, conjuncts, margin, substitute, subterms
+from ..kernel.terms import RELATIONS, Term, margin, substitute, subterms
 from .samples import NAN, SAMPLERS, Column, Pool, Samples
 
 FEWEST = 6  # fewer points would mislead
-
-
-class Limit(NamedTuple):
-    """`application` lies above (1) or below (-1) the value, whatever its arguments, which are variables."""
-
-    application: Term
-    side: int
-    value: Term
 
 
 def names_in(*terms: Term) -> set[str]:
@@ -42,24 +35,22 @@ def sampled(pool: Pool, facts: Sequence[Term]) -> Samples:
     return Samples(_with(pool, None), facts)
 
 
-def _with(pool: Pool, limits: list[Limit] | None) -> Pool:
+def _with(pool: Pool, limits: list[Envelope] | None) -> Pool:
     other = copy(pool)
     other.limits = limits
     other.forget_values()
     return other
 
 
-def _limits(quantified: list[Term], facts: Sequence[Term]) -> list[Limit] | None:
-    limits = []
+def _limits(quantified: list[Term], facts: Sequence[Term]) -> list[Envelope] | None:
+    limits: list[Envelope] = []
     for fact in quantified:
-        statement = Statement.of(fact)
-        if fact.op == "forall" and substitute(fact.args[0], {fact.args[1]: fact.args[3]}) in facts:
-            continue  # the earlier steps of an induction
-        for part in conjuncts(statement.claim) if statement.claim.op != "defined" else ():
-            found = list(_read(part, set(statement.variables)))
-            if not found:
+        is_history = fact.op == "forall" and substitute(fact.args[0], {fact.args[1]: fact.args[3]}) in facts
+        if not is_history and Statement.of(fact).claim.op != "defined":  # an induction's earlier steps are let be
+            parts = envelopes_in(fact)
+            if not all(parts):
                 return None
-            limits += found
+            limits += [envelope for part in parts for envelope in part]
     needs: dict[str, set[str]] = {}
     for limit in limits:
         needs.setdefault(limit.application.value, set()).update(names_in(limit.value))
@@ -70,29 +61,20 @@ def _limits(quantified: list[Term], facts: Sequence[Term]) -> list[Limit] | None
     return limits
 
 
-def _read(claim: Term, variables: set[Term]) -> Iterator[Limit]:
-    for (t, value), turn in ((claim.args, 1), (claim.args[::-1], -1)) if claim.op in RELATIONS else ():
-        sides = {"<": [-turn], ">": [turn], "=": [1, -1], "!": []}[claim.op[0]]
-        pairs = [(side, value) for side in sides]
-        if t.op == "abs" and sides == [-1]:
-            t, pairs = t.args[0], [(-1, value), (1, -value)]
-        if t.op == "opaque" and len(t.args) == len(variables) and set(t.args) == variables:
-            yield from (Limit(t, *pair) for pair in pairs)
-            return
-
-
 def _opaque(pool: Pool, t: Term) -> Column:
     if pool.limits is None or not t.args or (not pool.origins and pool.size < FEWEST):
         return [NAN] * pool.size
-    ends: dict[int, Column] = {}
-    for application, side, value in pool.limits:
-        if application.value == t.value:
-            column = pool.values(substitute(value, dict(zip(application.args, t.args, strict=True))))
-            ends[side] = list(map(arb.max if side > 0 else arb.min, ends.get(side, column), column))
+    envelopes = [envelope.at(t) for envelope in pool.limits if envelope.is_about(t)]
+    lower, upper = ([pool.values(e.value) for e in envelopes if e.side == side] for side in (0, 1))
+    may_touch = not any(envelope.is_strict for envelope in envelopes)
     values = []
     for i, (origin, *args) in enumerate(zip(pool.origins or range(pool.size), *map(pool.values, t.args), strict=True)):
         u = (crc32(repr((*map(float, args), t.value, origin)).encode()) * 2654435761 % 2**32 + 0.5) / 2**32
-        lo, hi = (ends[side][i] if side in ends else None for side in (1, -1))
+        lo, hi = (
+            reduce(pick, [c[i] for c in side]) if side else None for pick, side in ((arb.max, lower), (arb.min, upper))
+        )
+        if envelopes and may_touch and origin % 4 == 3:
+            u = 0 if lo is None or hi is None else round(u)
         values.append(_within(lo, hi, u) if all(arg.is_finite() for arg in args) else NAN)
     return values
 

@@ -13,6 +13,7 @@ from ..sorts import ARRAY_RELATIONS
 from ..terms import RELATIONS, Term, margin
 from . import polys
 from .polys import Poly, constant, scale, subtract
+from .quantified import Envelope, envelopes_in
 
 if TYPE_CHECKING:
     from ..arrays.words import Rule
@@ -51,6 +52,7 @@ class Facts:
         self.order: dict[Term, int] = {}  # the variables, as they first appear
         self.signs: list[tuple[Poly, int]] = []
         self.bounds: dict[Term, Bounds] = {}
+        self.envelopes: tuple[Envelope, ...] = ()
         self.are_contradictory = False
         self.sizes: dict[Term, Poly] = {}  # of array variables
         self.array_rules: tuple[Rule, ...] = ()
@@ -65,6 +67,8 @@ class Facts:
 
     def including(self, fact: Term, algebra: Algebra) -> Facts:
         """These facts and one more. `algebra` is that of these facts."""
+        if fact.op == "forall":
+            return self._with_envelopes(fact)
         if fact.op not in (*RELATIONS, *ARRAY_RELATIONS) or fact.size > MAX_FACT_SIZE or self.are_contradictory:
             return self
         new = copy(self)
@@ -83,6 +87,15 @@ class Facts:
             return self
         is_same = (len(new.signs), len(new.order), new.are_contradictory) == (len(self.signs), len(self.order), False)
         return self if is_same else new
+
+    def _with_envelopes(self, fact: Term) -> Facts:
+        found = [envelope for part in envelopes_in(fact) for envelope in part if envelope.is_explicit]
+        if not found:
+            return self
+        new = copy(self)
+        new.envelopes = (*self.envelopes, *found)
+        new.order = {x: i for i, x in enumerate(dict.fromkeys([*self.order, *sorted(fact.free, key=lambda x: x.key)]))}
+        return new
 
     def record(self, p: Poly, sign: int, algebra: Algebra, projections: int) -> None:
         before = algebra.sign(p)

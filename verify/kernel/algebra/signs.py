@@ -7,6 +7,8 @@ step lowers the rank of the top atom.
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
+from functools import cached_property
 from itertools import islice, product
 from math import comb, lcm
 from typing import TYPE_CHECKING
@@ -170,6 +172,10 @@ class Signs:
                     for value, is_strict in inner:
                         if value and (atom.op == "exp" or self.of(value) == POSITIVE):
                             side.append(Bound(self.algebra.normal(call(atom.op, term_of(value))), is_strict))
+            for envelope in (e.at(atom) for e in self.facts.envelopes if atom.op == "opaque" and e.is_about(atom)):
+                if all(map(self._unquantified.signs.shows, envelope.conditions)):
+                    bound = Bound(self._unquantified.normal(envelope.value), envelope.is_strict)
+                    (lower, upper)[envelope.side].append(bound)
             sign, found = ANY, set()
             parameters = FUNCTIONS[atom.op].parameters if atom.op in FUNCTIONS else "a x"
             for text, condition in ATOM_BOUNDS.get(atom.op, ()):
@@ -194,6 +200,13 @@ class Signs:
             ]
             self._ranges[atom] = Bounds(*kept), sign
         return self._ranges[atom]
+
+    @cached_property
+    def _unquantified(self) -> Algebra:
+        """An envelope's conditions are tested without envelopes, so that the test ends."""
+        facts = copy(self.facts)
+        facts.envelopes = ()
+        return type(self.algebra)(facts)
 
     def _by_terms(self, p: Poly) -> int:
         sign = ZERO_SIGN

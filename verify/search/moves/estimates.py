@@ -122,7 +122,7 @@ def _options(site: Site, candidates: Candidates = _candidates) -> Iterator[Optio
             lemma = relation(place.binder, op[0] if is_strict else op, bound.value)
             run = partial(_bounded, place, bound, lemma, claim, term_of(rate) if is_linear else None)
             # Where samples have vouched for both halves, the bound is likely to serve.
-            yield Option(bound.name, run, cost - 1 + (is_opaque(site.binder) or offered > 0))
+            yield Option(bound.name, run, cost - 1 + (offered > 0 or not any(problem.samples.signs(weaker))))
             offered += 1
 
 

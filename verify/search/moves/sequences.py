@@ -7,20 +7,16 @@ from functools import partial
 
 from ...kernel.algebra.polys import term_of
 from ...kernel.errors import Rejected
-from ...kernel.evident import is_evident
 from ...kernel.rules.spans import BINDING
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import (
     INT,
     NEG_OO,
-    ONE,
     OO,
     RELATIONS,
-    ZERO,
     Term,
     conjunction,
     fresh,
-    make,
     margin,
     num,
     relation,
@@ -32,7 +28,6 @@ from ..holes import Hole
 from ..problem import AS_WRITTEN, SIGNED, Option, Problem, move
 from .hypotheses import with_instances
 
-SIGN_DEPTH = 1
 MAX_UNKNOWNS = 10
 
 
@@ -79,9 +74,9 @@ def _with_all_instances(problem: Problem, hole: Hole) -> Hole:
 def _generalise(problem: Problem, hole: Hole) -> None:
     claim = relation(term_of(problem.poly), problem.op)
     hole = _with_all_instances(problem, hole)
-    for binder in (t for t in _unknowns(claim) if t.op != "opaque"):
-        hole = _with_sign(problem, hole, binder)
+    signs = (relation(t, op) for t in _unknowns(claim) if t.op != "opaque" for op in (">", ">=", "<", "<="))
     facts = [f for f in hole.goal.facts if f.op in RELATIONS and is_opaque(f)]
+    facts += {sign.args[0]: sign for sign in reversed(list(filter(problem.algebra.signs.shows, signs)))}.values()
     spelled = [relation(term_of(problem.algebra.normal(margin(f)[0])), margin(f)[1]) for f in facts]
     unknowns = _unknowns(claim)
     spelled = [f for f in dict.fromkeys(spelled) if not set(_unknowns(f)).isdisjoint(unknowns)]
@@ -97,35 +92,6 @@ def _generalise(problem: Problem, hole: Hole) -> None:
     variables = [x for x in problem.goal.variables if any(x in f.free for f in (general, *hypotheses, *plain))]
     domains = tuple(Domain(y, NEG_OO, OO, "()") for y in (*variables, *names.values()))
     statement = Statement(domains, (*plain, *hypotheses), general)
-    hole.use(statement, [*variables, *unknowns]).conclude_from(claim)
-
-
-def _with_sign(problem: Problem, hole: Hole, binder: Term) -> Hole:
-    """Adds the sign of a binder as a fact, if the hypotheses give it at once."""
-    for op in (">", ">=") if problem.samples.allows(relation(binder, ">=")) else ():
-        sign = relation(binder, op)
-        lemma = Hole(hole.goal).have(sign)[0]
-        if is_evident(hole.goal._replace(claim=sign)) or _shows_sign(problem, lemma.stated()):
-            if problem.search.close(lemma, SIGN_DEPTH):
-                proved, hole = hole.have(sign)
-                proved.fill(lemma.proof())
-                break
-    return hole
-
-
-def _shows_sign(problem: Problem, hole: Hole) -> bool:
-    binder, op = hole.goal.claim.args[0], hole.goal.claim.op
-    if binder.op != "prod":
-        inner = hole.apply("termwise", weights=[ONE], parts=[binder])[-1]
-    elif op == ">":
-        return False
-    else:
-        zero = make("prod", ZERO, *binder.args[1:])
-        lower = relation(zero, "<=", binder)
-        inner = hole.combine([lower], [relation(zero, ">=")])[lower].stated().apply("factorwise")[-1]
-    last = _with_all_instances(Problem(inner.goal, problem.search), inner)
-    return (
-        is_evident(last.goal)
-        or (binder.op == "prod" or has_binder(binder.args[0]))
-        and not problem.search.is_hopeless(last.goal)
-    )
+    source, *_, last = hole.apply("use", statement=statement.formula, values=[*variables, *unknowns])
+    source.stated().apply("intro")
+    last.conclude_from(claim)

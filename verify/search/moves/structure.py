@@ -102,7 +102,9 @@ def idle_variables(problem: Problem) -> Iterator[Option]:
     if idle and len(problem.samples):
         yield Option("forget", methodcaller("apply", "forget", variables=idle), 0, commits=True)
         return
-    unused = [x for x in problem.goal.variables if x not in problem.goal.claim.free]
+    ranges = (fact.free for fact in problem.goal.facts if fact.op == "forall" and _has_opaque(fact))
+    needed = problem.goal.claim.free.union(*(ranges if _has_opaque(problem.goal.claim) else ()))
+    unused = [x for x in problem.goal.variables if x not in needed]
     if unused:
         yield Option("forget", partial(_project_out, unused), 0)
 
