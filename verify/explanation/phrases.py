@@ -3,6 +3,7 @@
 PHRASES = {
     "rewrite": "Replace {old} by its equal {new}.",
     "let": "Put {name} = {value}.",
+    "generalise": "Prove it for any values in the place of its long terms.",
     "relax": "Let {variable} be real.",
     "enumerate_values": "Check each {variable} from {first} to {last}.",
     "roots": "{claim}, by Sturm's theorem for a polynomial in {term}.",

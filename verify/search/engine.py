@@ -30,7 +30,7 @@ STEP_WORK = 15  # of any step, beside the size of its claim
 HEAD_START = 150  # the work that each option is taken to need
 COST_FACTOR = 3  # an option that costs one more gets this many times less work
 # A move that meets a number out of its range loses only itself.
-MOVE_FAILURES = (Rejected, RecursionError, ArithmeticError, ValueError)
+MOVE_FAILURES = (Rejected, RecursionError, ArithmeticError, LookupError, ValueError)
 _TRACE_LEVELS = int(os.environ.get("VERIFY_TRACE", 0))
 
 

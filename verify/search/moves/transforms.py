@@ -32,7 +32,7 @@ def logarithms(problem: Problem) -> Iterator[Option]:
     groups = grouped(problem.poly, lambda atom: atom.op in ("exp", "gamma") and bool(atom.free))
     if len(groups) < 2 and not problem.term.free:
         groups = {m: polys.constant(c) for m, c in problem.poly.items()} if problem.op == "==" else {}
-    labels = [atom for label in groups for atom, _ in label]
+    labels = [atom for label in groups for atom, _ in label if atom.free]
     is_hard = any(
         atom.op == "gamma" or len(polys.atoms_of(problem.algebra.normal(atom.args[0]))) > 1 for atom in labels
     )
