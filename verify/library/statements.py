@@ -73,6 +73,7 @@ TOPICS: dict[str, dict[str, str]] = {
         "binomial_power": "binomial(n, k) <= n^k/factorial(k) for n in 1..oo, k in 0..n",
         "binomial_bounds": "(n/k)^k <= binomial(n, k) <= (e*n/k)^k for n in 1..oo, k in 1..n",
         "binomial_entropy": "binomial(n, k) <= exp(n*entropy(k/n)) for n in 1..oo, k in 0..n",
+        "binomial_total": "binomial(n, k) <= 2^n for n in 0..oo, k in 0..n",
         "central_binomial": "4^n/sqrt(pi*(n + 1/2)) <= binomial(2*n, n) <= 4^n/sqrt(pi*(n + 1/4)) for n in 0..oo",
     },
     "Orthogonal polynomials": {
@@ -105,6 +106,8 @@ TOPICS: dict[str, dict[str, str]] = {
         " for nu in (-1, oo), x in (0, oo)",
         "besseli_gaussian": f"besseli(nu, x) <= {_BESSEL_AT_0}*exp(x^2/(4*(nu + 1))) for nu in (-1, oo), x in (0, oo)",
         "besseli_cosh": f"besseli(nu, x) <= {_BESSEL_AT_0}*cosh(x) for nu in [-1/2, oo), x in (0, oo)",
+        "besseli_debye": "besseli(nu, x) <= exp(sqrt(nu^2 + x^2))*(x/(nu + sqrt(nu^2 + x^2)))^nu"
+        " for nu in [0, oo), x in (0, oo)",
         "besselj_sup": "abs(besselj(nu, x)) <= 1 for nu in 0..oo, x in R",
         "besselj_leading": f"abs(besselj(nu, x)) <= {_BESSEL_AT_0} for nu in [-1/2, oo), x in (0, oo)",
     },

@@ -102,14 +102,15 @@ def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: H
     first = algebra.normal(compact)
     second = add(slope_of(algebra, compact, x), algebra.product(growth, first))
     minus_p, minus_q, rest = weights_for(algebra, second, first, wave)
-    require(not rest and problem.likely_sign(minus_q) == NEGATIVE, "the wave does not oscillate")
+    signs = (NEGATIVE, MIXED) if len(problem.goal.variables) == 1 else (NEGATIVE,)
+    require(not rest and problem.likely_sign(minus_q) in signs, "the wave does not oscillate")
     inverse = algebra.inverse(scale(minus_q, -1))
     drift = add(slope_of(algebra, term_of(inverse), x), scale(algebra.product(minus_p, inverse), 2))
     fall = product_term(*algebra.factor(in_one_basis(algebra, [scale(drift, -1), wave])[0]))
 
     square, over_q = compact**2, product_term(*algebra.factor(inverse))
     inside = relation(1 - found.weight * (term_of(wave) ** 2 + over_q * square), op)
-    hole = _beyond_its_failures(problem, hole, inside, x)
+    hole = _beyond_its_failures(problem, hole, [inside, relation(over_q, ">=")], x)
     hole = _squared(problem, found, hole) if found.power == 1 else hole
     factor = relation(found.bound ** (2 // found.power), ">")
     spare = [factor, relation(found.weight, ">="), relation(over_q, ">="), relation(square, ">=")]
@@ -121,9 +122,10 @@ def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: H
             sign.combine([relation(found.weight, ">="), signed, relation(square, ">=")])
 
 
-def _beyond_its_failures(problem: Problem, hole: Hole, inside: Term, x: Term) -> Hole:
-    """With one variable, the start of the range is left to other moves if the envelope is too wide there."""
-    samples, failures = problem.samples, problem.samples.failures(inside)
+def _beyond_its_failures(problem: Problem, hole: Hole, needs: list[Term], x: Term) -> Hole:
+    """With one variable, the start of the range is left to other moves if the envelope fails there."""
+    samples = problem.samples
+    failures = sorted(k for need in needs for k in samples.failures(need))
     if not failures or len(problem.goal.variables) > 1 or failures[-1] + 2 >= len(samples):
         return hole
     ends = samples.values(x)[failures[-1] + 1 : failures[-1] + 3]
@@ -133,7 +135,7 @@ def _beyond_its_failures(problem: Problem, hole: Hole, inside: Term, x: Term) ->
 def _pieces(problem: Problem, hole: Hole, term: Term, x: Term) -> list[Hole]:
     """The goal on ranges of x where the term keeps its sign."""
     algebra = problem.algebra
-    if problem.samples.strict_sign(term) != MIXED:
+    if samples_of(hole.goal).strict_sign(term) != MIXED:
         return [hole]
     for factor in doubtful_factors(algebra, algebra.normal(term)):
         for zero in zeros(algebra, algebra.normal(factor), x):

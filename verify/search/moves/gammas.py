@@ -14,9 +14,10 @@ from ...kernel.axioms import axiom_statement
 from ...kernel.terms import INT, ONE, OO, Term, num, relation, substitute, subterms, var
 from ..families import cancelled
 from ..holes import Hole
-from ..problem import GENERAL, INEQUALITIES, SIGNED, SPECIFIC, Option, Problem, move
-from ..shapes import grouped, is_transcendental, range_of
+from ..problem import GENERAL, INEQUALITIES, MIXED, SIGNED, SPECIFIC, Option, Problem, move
+from ..shapes import doubtful_factors, grouped, is_transcendental, range_of
 from .differences import induction_step
+from .factors import split_at_zero
 
 
 @move(*INEQUALITIES, order=SPECIFIC + 3)
@@ -36,7 +37,10 @@ def term_ratio(problem: Problem) -> Iterator[Option]:
         if any(is_transcendental(atom, n) for atom in polys.atoms_of(ratio)):
             continue
         gain = subtract(ratio, polys.UNIT)
-        if not samples.strict_sign(gain) & NEGATIVE:
+        if samples.strict_sign(gain) == MIXED:
+            for factor in doubtful_factors(algebra, gain):
+                yield Option(f"either side of the peak in {n}", partial(split_at_zero, problem, factor), 0)
+        elif samples.strict_sign(gain) != NEGATIVE:
             least = algebra.signs.numeric_bounds(polys.single(n))[0]
             line = range_of(problem, n)
             starts = [num(least.ceil())] if least is not None and not line.upper and line.end(0).term.free else []

@@ -17,8 +17,9 @@ from ...kernel.algebra.polys import Exponent, Monomial, Poly, add, scale, subtra
 from ...kernel.errors import Rejected
 from ...kernel.terms import INT, Term, call, conjuncts, make, margin, relation, substitute, subterms, var
 from ...library import LEMMAS, Lemma
+from ..families import MAX_SAMPLED_ORDER
 from ..holes import Hole
-from ..problem import GENERAL, INEQUALITIES, SIGNED, SPECIFIC, Option, Problem, move
+from ..problem import GENERAL, INEQUALITIES, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
 from ..shapes import difficulty, grouped, zeros
 
 # The kind of an atom -> the lemmas to try, the plainest first.
@@ -28,7 +29,7 @@ SPECIAL = {
         "gegenbauer_sup", "gegenbauer_outside", "chebyshevu_envelope", "gegenbauer_bernstein_angle",
         "gegenbauer_bernstein", "gegenbauer_decay_angle", "gegenbauer_decay",
     ),
-    "besseli": ("besseli_leading", "besseli_two_terms", "besseli_gaussian", "besseli_cosh"),
+    "besseli": ("besseli_leading", "besseli_two_terms", "besseli_gaussian", "besseli_cosh", "besseli_debye"),
     "besselj": ("besselj_sup", "besselj_leading"),
 }  # fmt: skip
 CLASSICAL = {
@@ -36,6 +37,7 @@ CLASSICAL = {
     "digamma": ("digamma_bounds",),
     "erfc": ("erfc_gaussian", "komatsu"),
 }
+BINOMIAL = ("binomial_total", "binomial_power", "binomial_bounds", "central_binomial", "binomial_entropy")
 ELEMENTARY = {
     "exp": ("exp_tangent", "exp_reciprocal", "exp_taylor", "exp_taylor_negative", "exp_quadratic"),
     "log": ("log_tangent", "log_mean"),
@@ -45,6 +47,7 @@ ELEMENTARY = {
 }
 MAX_OPTIONS = 3
 MAX_POWER = 4
+MAX_APART = 12
 _SHIFTS = {"gamma": (0, 1, 2), "digamma": (0, 1)}  # the normal form steps arguments down
 
 
@@ -165,8 +168,8 @@ def _bounds(problem: Problem, p: Poly, kind: str, subject: Monomial, lemma: Lemm
                 fact = part if _call_in(atom) is atom else _logarithm_of(problem, part)
                 problem.search.work += len(p)
                 division = fact and _divided(algebra, p, subject, algebra.normal(margin(fact)[0]))
-                if fact and division and _survives(problem, fact, *division):
-                    yield Bound(lemma, values, edges, part, fact, *division)
+                if fact and division and (starts := _starts(problem, kind, fact, *division)) is not None:
+                    yield Bound(lemma, values, edges + starts, part, fact, *division)
 
 
 def _logarithm_of(problem: Problem, part: Term) -> Term | None:
@@ -174,9 +177,22 @@ def _logarithm_of(problem: Problem, part: Term) -> Term | None:
     return make(part.op, *(call("log", side) for side in part.args)) if is_positive and part.op != "==" else None
 
 
-def _survives(problem: Problem, fact: Term, weight: Poly, smaller: Poly) -> bool:
-    sign = problem.samples.strict_sign
-    return fact.op == "==" or (problem.op != "==" and sign(weight) == POSITIVE and not sign(smaller) & NEGATIVE)
+def _starts(problem: Problem, kind: str, fact: Term, weight: Poly, smaller: Poly) -> list[Term] | None:
+    """No condition if the claim survives the bound; one if it does but for a few low degrees; else None."""
+    samples = problem.samples
+    if fact.op == "==":
+        return []
+    if problem.op == "==" or samples.strict_sign(weight) != POSITIVE:
+        return None
+    failures = [k for k, sign in enumerate(samples.signs(smaller)) if sign == NEGATIVE]
+    if not failures:
+        return []
+    for n in (n for n in problem.variables if n.sort == INT and kind in SPECIAL):
+        values = samples.values(n)
+        last = max(values[k].mid() for k in failures)
+        if last < MAX_APART and sum(last < value < MAX_SAMPLED_ORDER for value in values) > len(values) / 8:
+            return [relation(n, ">", last.unique_fmpz() + 2)]  # the samples miss some values
+    return None
 
 
 def _chains(problem: Problem, p: Poly, kind: str, lemma: Lemma) -> Iterator[list[Bound]]:
@@ -239,7 +255,26 @@ def _options(problem: Problem, table: dict[str, tuple[str, ...]], cost: int) -> 
                 # Where more than the function has gone, the claim was likely made from this bound.
                 fits = _hardness(chain[-1])[0] < difficulty(problem.atoms)[0] - len(chain)
                 run = partial(_apply, problem, chain)
-                yield Option(f"{name} at {chain[0].values}", run, max(cost - 3 * fits, -2))
+                yield Option(f"{name} at {chain[0].values}", run, max(cost - 3 * fits, -2) + 2 * bool(chain[0].edges))
+
+
+@move(*INEQUALITIES, order=NORMAL_FORM - 1, depth=2)
+def binomial_bounds(problem: Problem) -> Iterator[Option]:
+    """The normal form takes a binomial apart, so here a variable stands for it."""
+    algebra, stand_in = problem.algebra, var("?binomial")
+    for binomial in (t for t in problem.parts if t.op == "binomial" and t.free):
+        p = algebra.normal(substitute(problem.term, {binomial: stand_in}))
+        for lemma in (LEMMAS[name] for name in BINOMIAL if name in problem.search.lemmas):
+            values = _values(problem, lemma, _patterns(lemma, "binomial"), [binomial])
+            if values is None or (edges := _edges(problem, lemma, values)) is None:
+                continue
+            for fact in _facts(lemma, values):
+                calls = dict.fromkeys((side for side in fact.args if side.op == "binomial"), stand_in)
+                division = _divided(algebra, p, ((stand_in, 1),), algebra.normal(substitute(margin(fact)[0], calls)))
+                is_gone = division and not any(stand_in in atom.free for q in division for atom in polys.atoms_of(q))
+                if division and is_gone and _starts(problem, "binomial", fact, *division) is not None:
+                    bound = Bound(lemma, values, edges, fact, fact, *division)
+                    yield Option(f"{lemma.name} at {values}", partial(_apply, problem, [bound]), 0)
 
 
 @move(*SIGNED, order=SPECIFIC - 4)

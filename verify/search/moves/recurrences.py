@@ -9,6 +9,7 @@ from operator import methodcaller
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
 from ...kernel.errors import require
+from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, ONE, OO, PI, ZERO, Term, call, conjunction, margin, relation, substitute, subterms
 from ..families import POLYNOMIALS, has_member, in_one_basis, members_of, weights_for
 from ..holes import Hole
@@ -110,6 +111,21 @@ def quarter_turns(problem: Problem) -> Iterator[Option]:
                 if problem.algebra.are_equal(t.args[0], n * PI / 2):
                     yield Option(f"{n} mod 2", partial(by_residue, n, 2), 0, commits=True)
                     return
+
+
+@move(*SIGNED, order=CASES + 2, depth=1)
+def regions_of_the_first_kind(problem: Problem) -> Iterator[Option]:
+    """T_n is a cosine on [-1, 1] and a hyperbolic one outside. Inside another function it is put so at once."""
+    for member in (t for t in problem.parts if t.op == "chebyshevt" and t.args[0].free):
+        n, x = member.args
+        edges = [edge for edge in (1, -1) if problem.samples.strict_sign(x - edge) == MIXED]
+        if edges:
+            yield Option(f"{x} against {edges[0]}", methodcaller("split", relation(x * edges[0], ">", 1)), 0)
+            return
+        is_inner = any(member in t.args for t in problem.parts if t.op in FUNCTIONS and t.op != "abs")
+        if is_inner and problem.samples.allows(relation(x * x, "<=", 1)):
+            cosine = call("cos", n * call("acos", x))
+            yield Option(f"{member} as a cosine", methodcaller("apply", "rewrite", old=member, new=cosine), -1)
 
 
 @move(*SIGNED, order=CASES + 2, depth=1)
