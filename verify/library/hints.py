@@ -1,6 +1,6 @@
 """What the search needs to be told to prove the library's lemmas."""
 
-from ..kernel.terms import call, substitute, var
+from ..kernel.terms import Term, call, substitute, var
 from ..search.hints import Hint, Instance, increasing, induction, via
 from .statements import ENERGY, GROWTH, LEMMAS, SLOPE
 
@@ -12,10 +12,13 @@ def _turan(n: str) -> str:
     return f"(legendre({n}, x)^2 - legendre({n} - 1, x)*legendre({n} + 1, x))"
 
 
+def _bound(name: str) -> Term:
+    return LEMMAS[name].statement.claim.args[1]
+
+
 def _in_the_angle(name: str) -> Hint:
     """The bound in x, at cos(t), is the bound in t."""
-    in_x, in_t = (LEMMAS[key].statement.claim.args[1] for key in (name, f"{name}_angle"))
-    at_cosine = substitute(in_x, {var("x"): call("cos", var("t"))})
+    in_t, at_cosine = _bound(f"{name}_angle"), substitute(_bound(name), {var("x"): call("cos", var("t"))})
     sine = "sqrt(1 - cos(t)^2)"
     return via("-1 < cos(t) < 1", f"sin(t) == {sine}", f"log(sin(t)) == log({sine})", f"{in_t} == {at_cosine}")
 
@@ -35,6 +38,13 @@ BY: dict[str, list[Hint]] = {
             f"(1 - x^2)^a*gegenbauer(n, a, x)^2/{GROWTH} <= ((n/2 + a)^(a - 1)/gamma(a))^2",
         )
     ],
+    "gegenbauer_szego": [
+        via(
+            "a*log(sin(t)) >= a*log(2*t/pi)",
+            "a*(a - 1)*cot(t)/(2*(n + a)) <= a*(a - 1)/(2*(n + a)*t)",
+            f"{_bound('gegenbauer_decay_angle')} <= {_bound('gegenbauer_szego')}",
+        )
+    ],
     "legendre_turan": [
         induction("n"),
         via(
@@ -50,4 +60,5 @@ USING: dict[str, list[Instance]] = {
     "gegenbauer_decay": [LEMMAS["gegenbauer_energy"].at(n="n", a="a", x="x")],
     "gegenbauer_bernstein_angle": [LEMMAS["gegenbauer_bernstein"].at(n="n", a="a", x="cos(t)")],
     "gegenbauer_decay_angle": [LEMMAS["gegenbauer_decay"].at(n="n", a="a", x="cos(t)")],
+    "gegenbauer_szego": [LEMMAS["gegenbauer_decay_angle"].at(n="n", a="a", t="t")],
 }

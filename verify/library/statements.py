@@ -94,6 +94,8 @@ TOPICS: dict[str, dict[str, str]] = {
         " for n in 1..oo, a in (0, 1], t in (0, pi)",
         "gegenbauer_decay_angle": "abs(gegenbauer(n, a, cos(t))) <= (n/2 + a)^(a - 1)/(gamma(a)*sin(t)^a)"
         "*exp(a*(a - 1)*cot(t)/(2*(n + a))) for n in 1..oo, a in [1, oo), t in (0, pi/2]",
+        "gegenbauer_szego": "abs(gegenbauer(n, a, cos(t))) <= (n/2 + a)^(a - 1)/gamma(a)*(pi/(2*t))^a"
+        "*exp(a*(a - 1)/(2*(n + a)*t)) for n in 1..oo, a in [1, oo), t in (0, pi/2]",
         "legendre_turan": "legendre(n - 1, x)*legendre(n + 1, x) <= legendre(n, x)^2 for n in 1..oo, x in [-1, 1]",
         "hermite_turan": "hermite(n - 1, x)*hermite(n + 1, x) < hermite(n, x)^2 for n in 1..oo, x in R",
     },

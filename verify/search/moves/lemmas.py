@@ -27,7 +27,7 @@ SPECIAL = {
     "chebyshevt": ("chebyshev_cos", "chebyshev_cosh"),
     "gegenbauer": (
         "gegenbauer_sup", "gegenbauer_outside", "chebyshevu_envelope", "gegenbauer_bernstein_angle",
-        "gegenbauer_bernstein", "gegenbauer_decay_angle", "gegenbauer_decay",
+        "gegenbauer_bernstein", "gegenbauer_szego", "gegenbauer_decay_angle", "gegenbauer_decay",
     ),
     "besseli": ("besseli_leading", "besseli_two_terms", "besseli_gaussian", "besseli_cosh", "besseli_debye"),
     "besselj": ("besselj_sup", "besselj_leading"),
@@ -64,8 +64,10 @@ class Bound(NamedTuple):
 
 
 def _call_in(atom: Term) -> Term:
-    """The logarithm of a special function is bounded through that function."""
-    return atom.args[0] if atom.op == "log" and atom.args[0].op in (*SPECIAL, *CLASSICAL) else atom
+    """The logarithm of a function is bounded through that function."""
+    return (
+        atom.args[0] if atom.op == "log" and atom.args[0].op in (*SPECIAL, *CLASSICAL, "sin", "cos", "atan") else atom
+    )
 
 
 def _is_exponential(atom: Term) -> bool:

@@ -11,7 +11,7 @@ from ...kernel.algebra.polys import term_of
 from ...kernel.errors import require
 from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, ONE, OO, PI, ZERO, Term, call, conjunction, margin, relation, substitute, subterms
-from ..families import POLYNOMIALS, has_member, in_one_basis, members_of, weights_for
+from ..families import POLYNOMIALS, has_member, in_one_basis, is_member, members_of, weights_for
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import AS_WRITTEN, CASES, MIXED, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
@@ -64,11 +64,14 @@ def _is_in_an_induction(problem: Problem) -> bool:
 def induction_on_the_degree(problem: Problem) -> Iterator[Option]:
     if not members_of(problem.poly) or _is_in_an_induction(problem):
         return
+    is_quadratic = any(e > 1 and is_member(atom) for m in problem.poly for atom, e in m)
     for n in _degree_variables(problem):
         yield Option(f"two steps in {n}", partial(_two_steps, problem, n, False), 0)
         if problem.op != "==":
             yield Option(f"growth in {n}", partial(_two_steps, problem, n, True), 1)
-        yield Option(f"induction on {n}", partial(_one_step, problem, n), 1 if problem.op == "==" else 2)
+        yield Option(
+            f"induction on {n}", partial(_one_step, problem, n), 1 if problem.op == "==" else 2 if is_quadratic else 3
+        )
 
 
 def _one_step(problem: Problem, n: Term, hole: Hole) -> None:
