@@ -120,12 +120,13 @@ def cases(folder: Path) -> Iterator[Case]:
     ):
         yield Case("bound", size, ("bound", "--sup", text), partial(verify.bound, sup=text))
     for n in (1_000, 1_000_000):
-        yield Case("grid", f"{n:,} points", grid_arguments(n), partial(certified_grid, n), partial(loop_over_mpmath, n))
+        call, peer = partial(certified_grid, n), partial(loop_over_mpmath, n)
+        yield Case("grid", f"{n:,} points", grid_arguments(n), call, peer, (3,))
     arguments: tuple[object, ...]
     for n in (100, 3_000):
         call = partial(verify.fuzz, PINSKER, examples=n, timeout=100)
         arguments = ("fuzz", PINSKER, "--examples", n, "--timeout", 100)
-        yield Case("fuzz", f"{n:,} examples", arguments, call, partial(plain_hypothesis, n))
+        yield Case("fuzz", f"{n:,} examples", arguments, call, partial(plain_hypothesis, n), (3,))
     for size, source in PAPERS.items():
         out = folder / size
         arguments = ("audit", source, "--out", out)
