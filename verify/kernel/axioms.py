@@ -41,6 +41,7 @@ AXIOMS: dict[str, Axiom] = {
         "DLMF 5.12.2",
     ),
     "exp_series": Axiom("sum(x^k/factorial(k), k, 0, oo) == exp(x) for x in R", "DLMF 4.2.19"),
+    "cosh_series": Axiom("sum(y^k/factorial(2*k), k, 0, oo) == cosh(sqrt(y)) for y in [0, oo)", "DLMF 4.33.2"),
     "log_series": Axiom("sum(x^k/k, k, 1, oo) == -log(1 - x) for x in [-1, 1)", "DLMF 4.6.1"),
     "binomial_theorem": Axiom(
         "sum(binomial(n, k)*x^k*y^(n - k), k, 0, n) == (x + y)^n for n in 0..oo, x in R, y in R", "DLMF 1.2.2"

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from flint import fmpq
-
 from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
@@ -28,7 +26,6 @@ from ...kernel.terms import (
     is_infinite,
     make,
     margin,
-    num,
     relation,
     substitute,
     subterms,
@@ -72,8 +69,9 @@ def _evaluate(term: Term, hole: Hole) -> None:
     evaluate_all(Rewriting(hole), term)
 
 
-def _termwise(hole: Hole) -> None:
-    left, right = hole.goal.claim.args
+def _termwise(hole: Hole, left: Term | None = None) -> None:
+    """Compares the two sides of the claim. `left` may spell the left one as a binder."""
+    left, right = left or hole.goal.claim.args[0], hole.goal.claim.args[1]
     weights = [-ONE, ONE] if hole.goal.claim.op in ("<", "<=") else [ONE, -ONE]
     hole.apply("termwise", weights=weights, parts=[left, right])
 
@@ -88,37 +86,41 @@ def by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = Fal
             yield Bound(name, binder, binder, _termwise, lambda hole: None)
 
 
+def bend(body: Body) -> int:
+    """The sign of the second derivative, to judge by samples."""
+    return body.samples.strict_sign(raw_slope(raw_slope(body.body, body.x), body.x))
+
+
 def by_integral(body: Body, op: str) -> Iterator[Bound]:
     """A monotone term against the integral over the step before or after it; a convex one, over the step around it."""
-    t = var(body.x.value)
-    f = body.at(body.body, t)
-    slope = raw_slope(f, t)
-    rises, bends = (body.samples.strict_sign(substitute(d, {t: body.x})) for d in (slope, raw_slope(slope, t)))
+    slope = raw_slope(body.body, body.x)
     above, below = (POSITIVE, NEGATIVE) if op == "<=" else (NEGATIVE, POSITIVE)
-    for offset in (-1, 0, fmpq(-1, 2)):
-        if not {0: rises == above, -1: rises == below}.get(offset, bends == above):
-            continue
-        ends = (shifted(end, num(step)) for end, step in zip(body.ends, (offset, offset + 1), strict=True))
-        whole = make("integral", f, t, *(end if is_infinite(end) else simplified(body, end) for end in ends))
-        if (value := _value(body, whole)) is not None:
-            tangent = ZERO if offset in (0, -1) else slope
-            yield Bound(
-                f"the integral {whole}",
-                whole,
-                value,
-                partial(_blockwise, offset, tangent, t),
-                partial(_evaluate, whole),
-            )
+    if (rises := body.samples.strict_sign(slope)) in (above, below):
+        yield from _by_blocks(body, body.binder, ZERO if rises == above else -ONE, ZERO)
+    if bend(body) == above:
+        yield from _by_blocks(body, body.binder, -ONE / 2, slope)
 
 
-def _blockwise(offset: int | fmpq, slope: Term, t: Term, hole: Hole) -> None:
-    """Within a block, the integrand is on one side of a line through the term."""
-    step = hole.apply("blockwise", offset=num(offset))[1]
-    k, (term, block) = step.goal.variables[-1], step.goal.claim.args
-    inner = Body(step.goal, block)
-    line = inner.of(term if slope is ZERO else term + substitute(slope, {t: k}) * (inner.x - k))
-    weights = [-ONE, ONE] if step.goal.claim.op in ("<", "<=") else [ONE, -ONE]
-    step.apply("termwise", weights=weights, parts=[line, block])
+def by_chords(body: Body, means: Term) -> Iterator[Bound]:
+    """The trapezoidal rule, for the sum of the means of neighbouring terms."""
+    return _by_blocks(body, means, ZERO, body.at(body.body, body.x + 1) - body.body)
+
+
+def _by_blocks(body: Body, binder: Term, offset: Term, slope: Term) -> Iterator[Bound]:
+    """Within each block, the integrand is on one side of a line of that slope, whose mean is the term."""
+    t = var(body.x.value)
+    ends = [shifted(end, step) for end, step in zip(body.ends, (offset, offset + 1), strict=True)]
+    whole = make("integral", body.at(body.body, t), t, *(e if is_infinite(e) else simplified(body, e) for e in ends))
+
+    def compare(hole: Hole) -> None:
+        step = hole.apply("blockwise", offset=offset)[1]
+        k, (term, block) = step.goal.variables[-1], step.goal.claim.args
+        inner = Body(step.goal, block)
+        line = term if slope is ZERO else term + body.at(slope, k) * (inner.x - k - offset - ONE / 2)
+        _termwise(step, inner.of(line))
+
+    if (value := _value(body, whole)) is not None:
+        yield Bound(f"the integral {whole}", whole, value, compare, partial(_evaluate, whole))
 
 
 def by_freezing(body: Body, op: str) -> Iterator[Bound]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ...kernel.algebra.facts import POSITIVE
+from ...kernel.algebra.facts import NONNEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, add, atoms_of, term_of
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal
@@ -24,10 +24,11 @@ from ...kernel.terms import (
     substitute,
     subterms,
 )  # fmt: skip
+from ..holes import Hole
 from ..shapes import zeros
 from .bodies import Body, binders_in, has_binder, is_opaque, outer_binders
 from .primitives import Split, split_off_exact_part
-from .rewriting import Rewriting
+from .rewriting import NeedsCase, Rewriting
 from .tables import from_table, open_ends
 
 MAX_CUTS = 4
@@ -39,6 +40,23 @@ def value_of(goal: Goal, term: Term) -> Term:
     rewriting = Rewriting.of_term(goal, term)
     evaluate_all(rewriting, term)
     return rewriting.term
+
+
+def evaluate_some(binders: list[Term], fallback: Proposer | None, hole: Hole) -> None:
+    """As many as have a closed form, outer ones first."""
+    rewriting, failure = Rewriting(hole), Rejected("there is nothing to evaluate")
+    start = rewriting.hole
+    for binder in reversed(binders):
+        before = rewriting.hole
+        try:
+            evaluate(rewriting, binder, fallback)
+        except Rejected as error:
+            if type(error) is not Rejected:
+                raise
+            rewriting.hole, failure = before, error
+            before.reopen()
+    if rewriting.hole is start:
+        raise failure
 
 
 def evaluate_all(rewriting: Rewriting, term: Term, fallback: Proposer | None = None, cuts: int = MAX_CUTS) -> None:
@@ -72,6 +90,9 @@ def evaluate(rewriting: Rewriting, binder: Term, fallback: Proposer | None = Non
         _by_parts(rewriting, body, p, split_off_exact_part(body, p), cuts)
     except Rejected as failure:
         rewriting.hole = start
+        for base in (t.args[0] for t in atoms_of(p) if t.op == "pow" and t.args[0].free and not body.varies(t.args[0])):
+            if body.outer.sign_of(base) == NONNEGATIVE:
+                raise NeedsCase(relation(base, ">")) from None
         if type(failure) is not Rejected or fallback is None or (split := fallback(body, p)) is None:
             raise
         _by_parts(rewriting, body, p, split, cuts)
@@ -98,8 +119,8 @@ def _kinks(body: Body, p: Poly) -> Iterator[Term]:
             gaps = [t.args[0] if t.op == "abs" else t.args[0] - t.args[1]]
         elif t.op == "piecewise":
             gaps = [margin(part)[0] for part in subterms(t.args[0]) if part.op in RELATIONS]
-        elif t.op == "pow" and not body.is_discrete:
-            gaps = [t.args[0]]
+        elif t.op == "pow":
+            gaps = [t.args[1]] if t.args[0] is ZERO else [] if body.is_discrete else [t.args[0]]
         else:
             gaps = [t.args[0] - t.args[1], t.args[1]] if t.op == "binomial" else []
         for gap in gaps:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from flint import fmpq
@@ -15,6 +15,7 @@ from ..shapes import grouped, slope_of
 from .bodies import Body
 
 MAX_DEGREE = 40
+MAX_SHIFT = 8
 
 
 class Split(NamedTuple):
@@ -26,7 +27,7 @@ class Split(NamedTuple):
 
 
 def split_off_exact_part(body: Body, p: Poly) -> Split:
-    start = _by_pairing(body, p) if body.is_discrete and not _is_hypergeometric(body, p) else Split({}, {}, [p])
+    start = by_pairing(body, p) if body.is_discrete and not _is_hypergeometric(body, p) else Split({}, {}, [p])
     splits = [(_of_terms if body.is_discrete else _of_integrand)(body, q) for q in body.families(add(*start.rests))]
     f, g = (add(*(split[i] for split in (start, *splits))) for i in (0, 1))
     return Split(f, g, [rest for split in splits for rest in split.rests if rest])
@@ -92,23 +93,33 @@ def _of_logarithm(body: Body, weight: Poly, h: Poly) -> Split | None:
     return Split(f_poly, g_poly, [])
 
 
-def _by_pairing(body: Body, p: Poly) -> Split:
-    """Moves a term back by one step, as long as it then meets another."""
+def by_pairing(body: Body, p: Poly) -> Split:
+    """Moves a term back by a few steps, as long as it then meets another."""
     f: Poly = {}
     g: Poly = {}
     for _ in range(2 * len(p)):
-        groups = grouped(p, body.varies)
-        for label, c in groups.items():
-            term = body.algebra.product({label: fmpq(1)}, c)
-            earlier = body.moved(term, body.x - 1)
-            labels = set(grouped(earlier, body.varies))
-            meets = not body.is_polynomial(term) and label not in labels and not labels.isdisjoint(set(groups) - {()})
-            if meets or (_unknowns(earlier) - _unknowns(term)) & _unknowns(p):
-                f, g, p = add(f, earlier), add(g, term), add(subtract(p, term), earlier)
-                break
-        else:
+        copies = next(_meetings(body, p), None)
+        if copies is None:
             break
+        f, g, p = add(f, *copies[1:]), add(g, *copies[:-1]), add(subtract(p, copies[0]), copies[-1])
     return Split(f, g, [p])
+
+
+def _meetings(body: Body, p: Poly) -> Iterator[list[Poly]]:
+    """A term, and its earlier copies as far as the first that is like another term. The shortest ways come first."""
+    groups = body.varying_parts(p)
+    ways = {
+        label: [body.algebra.product({label: fmpq(1)}, c)]
+        for label, c in groups.items()
+        if not body.is_polynomial({label: fmpq(1)})
+    }
+    for step in range(1, 1 + (MAX_SHIFT if len(ways) > 1 else 0)):
+        for label, copies in ways.items():
+            copies.append(earlier := body.moved(copies[0], body.x - step))
+            labels = body.varying_parts(earlier).keys()
+            meets = label not in labels and not labels.isdisjoint(ways)
+            if meets or (_unknowns(earlier) - _unknowns(copies[0])) & _unknowns(p):
+                yield copies
 
 
 def _unknowns(p: Poly) -> set[Term]:

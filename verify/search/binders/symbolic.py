@@ -1,19 +1,24 @@
-"""Antiderivatives and telescoping terms that sympy proposes, within a limit on its work."""
+"""Antiderivatives and partial fractions that sympy proposes, within a limit on its work."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from inspect import CO_GENERATOR
+from types import FrameType
 from typing import Any
 
+from flint import fmpq
+
 from ...kernel.algebra.facts import POSITIVE
-from ...kernel.algebra.polys import Poly, term_of
+from ...kernel.algebra.polys import Poly, add
 from ...kernel.clock import start_up
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, rational, subterms
+from ..shapes import grouped
 from .bodies import Body, has_binder, is_opaque
-from .primitives import Split
+from .primitives import Split, by_pairing
 
 MAX_CALLS = 500_000
 _ELEMENTARY = ("exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc")
@@ -31,7 +36,11 @@ def ask_sympy(body: Body, p: Poly) -> Split | None:
     if proposal is None:
         return None
     f = body.algebra.normal(proposal)
-    return Split(f, body.algebra.normal(body.at(term_of(f), body.x + 1)) if body.is_discrete else {}, [])
+    if not body.is_discrete:
+        return Split(f, {}, [])
+    split = by_pairing(body, f)
+    fractions = grouped(add(*split.rests), body.varies).items()
+    return split._replace(rests=[body.algebra.product({m: fmpq(1)}, c) for m, c in fractions])
 
 
 def _is_within_reach(body: Body, t: Term) -> bool:
@@ -40,7 +49,9 @@ def _is_within_reach(body: Body, t: Term) -> bool:
         return True
     if t.op == "pow":
         exponent = rational(t.args[1])
-        return not body.varies(t.args[0]) or (exponent is not None and (exponent.q == 1 or not body.is_discrete))
+        if body.is_discrete:
+            return exponent is not None and exponent.q == 1
+        return exponent is not None or not body.varies(t.args[0])
     return not body.is_discrete and t.op in _ELEMENTARY
 
 
@@ -48,16 +59,16 @@ def _is_within_reach(body: Body, t: Term) -> bool:
 def _proposal(term: Term, x: Term, is_discrete: bool, positive: frozenset[Term]) -> Term | None:
     with start_up():
         import sympy
-        from sympy.concrete.gosper import gosper_term
+        from sympy.simplify.fu import TR8
 
         from ...language.symbolic import from_sympy, to_sympy
 
     def propose() -> Any:
         f, t = to_sympy(term, positive=positive), to_sympy(x, positive=positive)
         if is_discrete:
-            ratio = gosper_term(f, t)
-            return None if ratio is None else sympy.factor(ratio * f)
-        found = sympy.integrate(f, t, meijerg=False, heurisch=False, conds="none")
+            return sympy.apart(f, t)
+        waves = sympy.expand(TR8(f)) if f.has(sympy.sin, sympy.cos) and f.is_Mul else f
+        found = sympy.integrate(waves, t, meijerg=False, heurisch=False, conds="none")
         generic = found.replace(sympy.Piecewise, lambda *branches: branches[-1][0])
         return None if found.has(sympy.Integral) else generic.replace(sympy.log, lambda u: sympy.log(abs(u)))
 
@@ -72,10 +83,16 @@ def _within_limit(work: Callable[[], Any]) -> Any:
     """sympy has no time limit of its own. Counting calls needs no signal, so it works in any thread."""
     left = MAX_CALLS
 
-    def count(*_: object) -> None:
+    def count(frame: FrameType, event: str, _: object) -> None:
         nonlocal left
         left -= 1
-        if left < 0:
+        # A generator or a finaliser may be running where an exception is only printed.
+        if (
+            left < 0
+            and event == "call"
+            and not frame.f_code.co_flags & CO_GENERATOR
+            and frame.f_globals.get("__name__", "").startswith("sympy")
+        ):
             raise _TooLong
 
     previous = sys.getprofile()

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import UNIT, Poly, add, scale, single, subtract, term_of
+from ...kernel.algebra.polys import UNIT, Poly, add, constant, scale, single, subtract, term_of
 from ...kernel.evident import is_evident
 from ...kernel.rules.spans import shifted
 from ...kernel.terms import ONE, OO, PI, Term, call, defined, is_infinite, make, subterms
@@ -32,6 +32,9 @@ def _series_like(body: Body, p: Poly) -> Iterator[Entry]:
         if m[0][0].op == "log":
             yield "zeta_series", [term_of(scale(c, -1))], m[0][0].args[0]
     a, b = map(body.coefficients, body.term_ratio(p) or ({}, {}))
+    if max(b, default=0) == 2 and a.keys() == {0}:  # B is a multiple of j*(j - 1/2)
+        offset = add(scale(body.quotient(b.get(1, {}), b[2]), fmpq(1, 2)), constant(fmpq(1, 4)))
+        yield "cosh_series", [term_of(scale(body.quotient(a[0], b[2]), 4))], term_of(add(single(body.x), offset))
     if max(b, default=0) != 1 or max(a, default=2) > 1:
         return
     offset = body.quotient(b.get(0, {}), b[1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import methodcaller
 from typing import NamedTuple
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
@@ -13,6 +14,7 @@ from ...kernel.parser import instance
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import (
     NEG_OO,
+    ONE,
     OO,
     ZERO,
     Term,
@@ -84,6 +86,24 @@ def _candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site
                 rest = site.after(partial(_peel, site.binder, point, side))
                 family = partial(bounds.by_integral, Body(rest.problem.goal, rest.binder), op)
                 yield from ((rest, bound, 1 if count == 1 else 2) for bound in _until_rejected(family))
+    if (
+        body.is_discrete
+        and op != "=="
+        and body.lo is not NEG_OO
+        and bounds.bend(body) == (POSITIVE if op == ">=" else NEGATIVE)
+    ):
+        rest = site.after(partial(_average, site.binder))
+        yield from ((rest, bound, 1) for bound in _until_rejected(partial(bounds.by_chords, body, rest.binder)))
+
+
+def _average(binder: Term, rewriting: Rewriting) -> Term:
+    """A term is the mean of two neighbours, less a part that telescopes."""
+    body = rewriting.body(binder)
+    following = body.at(body.body, body.x + 1)
+    parts = [body.of(following - body.body), body.of((body.body + following) / 2)]
+    rewriting.apply("linearity", binder, weights=[-ONE / 2, ONE], parts=parts)
+    rewriting.apply("telescope", parts[0])
+    return parts[1]
 
 
 def _room(body: Body, point: Term) -> list[Term]:
@@ -183,9 +203,11 @@ def bounded_by_definition(problem: Problem) -> Iterator[Option]:
         if atom.op == "zeta" and atom.free and problem.samples.allows(relation(atom.args[0], ">", 1)):
             yield from _options(Site(problem, atom).after(partial(_as_series, atom)))
         elif atom.op == "uppergamma" and atom.args[0].free and atom.args[1].free:
-            yield from _options(Site(problem, atom).after(partial(_as_tail, atom, 1)))
-            if problem.likely_sign(rate_in(problem, atom)[0]) == POSITIVE:
-                yield from _options(Site(problem, atom).after(partial(_as_tail, atom, 0)))
+            if problem.algebra.sign_of(atom.args[1]) != POSITIVE and problem.samples.touches_zero(atom.args[1]):
+                yield Option(f"{atom.args[1]} = 0 apart", methodcaller("split", relation(atom.args[1], ">")), 0)
+                continue
+            for side in (1, 0) if problem.likely_sign(rate_in(problem, atom)[0]) == POSITIVE else (1,):
+                yield from _options(Site(problem, atom).after(partial(_as_tail, atom, side)))
 
 
 def _as_series(zeta: Term, rewriting: Rewriting) -> Term:

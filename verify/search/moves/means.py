@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations
 
+from ...kernel.algebra.polys import term_of
 from ...kernel.parser import parse
 from ...kernel.statements import Statement
 from ...kernel.terms import ONE, RELATIONS, ZERO, Term, fresh, is_infinite, relation, substitute, var
@@ -83,6 +84,8 @@ def jensen(problem: Problem) -> Iterator[Option]:
 
 
 def _tangent(body: Body, others: list[Term]) -> Term | None:
+    equations = (fact.args for fact in body.goal.facts if fact.op == "==")
+    given = {a: b for pair in equations for a, b in (pair, pair[::-1]) if a in others and not is_opaque(b)}
     algebra, f = body.algebra, body.body
     coordinates: dict[Term, Term] = {}  # a variable for a body -> its binder
     solved: dict[Term, Term] = {}
@@ -98,8 +101,8 @@ def _tangent(body: Body, others: list[Term]) -> Term | None:
     if not coordinates or body.varies(f):
         return None
     length = body.hi - body.lo + int(body.is_discrete)
-    means = {y: simplified(body, other / length) for y, other in coordinates.items()}
+    means = {y: simplified(body, given.get(other, other) / length) for y, other in coordinates.items()}
     plane = substitute(f, means)
     for y, other in coordinates.items():
         plane += substitute(raw_slope(f, y), means) * (body.body_of(other) - means[y])
-    return None if algebra.are_equal(plane, body.body) else plane
+    return None if algebra.are_equal(plane, body.body) else term_of(algebra.normal(plane))

@@ -74,7 +74,8 @@ def rearranged(problem: Problem) -> Iterator[Option]:
     for binder in open_binders(problem):
         body = Body(problem.goal, binder)
         if body.op == "prod" and body.samples.allows(relation(body.body, ">")):
-            yield Option("logarithms of the factors", partial(_exponentiate, binder))
+            is_positive = body.algebra.sign_of(body.body) == POSITIVE
+            yield Option("logarithms of the factors", partial(_exponentiate, binder), -1 if is_positive else 1)
         inner = [t for t in outer_binders(body.body) if t.op == "sum" and body.varies(t)]
         if body.op == "sum" and len(inner) == 1 and not any(map(is_infinite, (*body.ends, *inner[0].args[2:]))):
             row, weight = Body(body.inner, inner[0]), body.weight_of(inner[0])
