@@ -96,6 +96,8 @@ def agree(left, right, statement, count=12):
         "gegenbauer(n, a, x) + 3*gegenbauer(n + 2, a + 2, x)*gegenbauer(n + 1, a + 1, x) for n in 0..oo, a in (0, 3),"
         " x in R",
         "gegenbauer(n, 0, x) + chebyshevt(n, x) + 5*chebyshevu(n + 3, x) for n in 0..oo, x in R",
+        "hermite(n + 2, x)*(hermite(n, x) + 1/hermite(n + 1, x))/(1 + x^2) for n in 0..oo, x in (5, 6)",
+        "sqrt(besseli(v + 2, x))^3*x + besseli(v + 2, x)/besseli(v, x) for v in (0, 2), x in (0, oo)",
         "hermite(n + 4, x)^2 - hermite(n, x) for n in 0..oo, x in R",
         "besseli(v, x) + besseli(v + 3, x)*besselj(v + 4, x) - besselj(v, x) for v in R, x in (0, oo)",
     ],
@@ -103,7 +105,8 @@ def agree(left, right, statement, count=12):
 def test_the_normal_form_and_the_recurrences_keep_the_value(text):
     statement = parse_expression(text)
     term, algebra = statement.claim.args[0], algebra_of(opened(Goal((), (), statement.formula)).facts)
-    assert agree(term, term_of(in_basis(algebra, algebra.normal(term))), statement, 6)
+    for offset in (0, 1):
+        assert agree(term, term_of(in_basis(algebra, algebra.normal(term), offset)), statement, 6)
 
 
 @pytest.mark.parametrize(

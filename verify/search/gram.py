@@ -23,6 +23,7 @@ from ..budget import Budget
 MAX_ENTRIES = 1_600
 MAX_BASIS = 36
 MAX_REDUCTIONS = 5
+MAX_COEFFICIENT = 10**12  # beyond this, floats tell nothing
 ROOM = 1e-6  # the least eigenvalue that counts as positive, when the target's coefficients are at most 1
 Floats = NDArray[np.float64]
 Squares = list[tuple[fmpq, fmpq_mpoly]]  # positive numbers, and the polynomials whose squares they multiply
@@ -108,7 +109,7 @@ class Program:
             sparse.csc_matrix((width + 1,) * 2), gain, matrix, sides, cones, settings
         ).solve()
         x = np.array(found.x)
-        is_solved = np.isfinite(x).all() and abs(matrix @ x - sides)[:height].max() < 1e-5
+        is_solved = abs(x).max() < MAX_COEFFICIENT and abs(matrix @ x - sides)[:height].max() < 1e-5
         return (float(x[-1]) if is_solved else -1.0), x[:-1]
 
     def matrices(self, unknowns: Sequence[Entry]) -> list[list[list[Entry]]]:
@@ -176,7 +177,7 @@ def _squares(gram: list[list[fmpq]], basis: list[fmpq_mpoly]) -> Squares | None:
         if pivot < 0 or (pivot == 0 and any(row[k:])):
             return None
         if pivot:
-            squares.append((pivot, sum(c / pivot * q for c, q in zip(row[k:], basis[k:], strict=True))))
+            squares.append((pivot, sum((row[j] / pivot * basis[j] for j in range(k + 1, len(row))), basis[k])))
             for i in range(k + 1, len(gram)):
                 gram[i] = [c - row[i] / pivot * d for c, d in zip(gram[i], row, strict=True)]
     return squares
@@ -209,7 +210,8 @@ def decompose(
         if not is_small(blocks):
             return None
         program = Program(target, blocks, free)
-        if any(min(row) == program.width for row in program.echelon):
+        is_solvable = all(min(row) < program.width for row in program.echelon)
+        if not is_solvable or any(abs(c) > MAX_COEFFICIENT for row in program.echelon for c in row.values()):
             return None
         room, x = program.solve(max(budget.left, 0.01))
         if room < -1e3 * ROOM:

@@ -32,6 +32,8 @@ def riccati(problem: Problem) -> Iterator[Option]:
     if len(_degrees(problem.poly)) != 1 or not algebra.are_equal(high.args[0], low.args[0] + 1):
         return
     by_power = polys.by_powers(problem.poly, high)
+    if any(e.denominator > 1 or e < 0 for e in by_power):
+        return
     top = max(by_power)
     c, m = algebra.factor(algebra.product(by_power[top], polys.single(low, top)))
     if any(problem.likely_sign(polys.single(atom)) != POSITIVE for atom, _ in m):

@@ -20,7 +20,7 @@ from ...library import LEMMAS, Lemma
 from ..families import MAX_SAMPLED_ORDER
 from ..holes import Hole
 from ..problem import GENERAL, INEQUALITIES, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
-from ..shapes import difficulty, grouped, zeros
+from ..shapes import difficulty, fraction_of, grouped, zeros
 
 # The kind of an atom -> the lemmas to try, the plainest first.
 SPECIAL = {
@@ -48,6 +48,7 @@ ELEMENTARY = {
 MAX_OPTIONS = 3
 MAX_POWER = 4
 MAX_APART = 12
+_BOUNDED_IN_LOGARITHMS = (*SPECIAL, *CLASSICAL, "sin", "cos", "atan")
 _SHIFTS = {"gamma": (0, 1, 2), "digamma": (0, 1)}  # the normal form steps arguments down
 
 
@@ -65,9 +66,7 @@ class Bound(NamedTuple):
 
 def _call_in(atom: Term) -> Term:
     """The logarithm of a function is bounded through that function."""
-    return (
-        atom.args[0] if atom.op == "log" and atom.args[0].op in (*SPECIAL, *CLASSICAL, "sin", "cos", "atan") else atom
-    )
+    return atom.args[0] if atom.op == "log" and atom.args[0].op in _BOUNDED_IN_LOGARITHMS else atom
 
 
 def _is_exponential(atom: Term) -> bool:
@@ -105,11 +104,12 @@ def _values(problem: Problem, lemma: Lemma, patterns: list[Term], calls: list[Te
             gap = algebra.normal(substitute(ours, found) - theirs)
             unknown = next((atom for atom in polys.atoms_of(gap) if atom in unknowns), None)
             if unknown is not None:
-                value = next(zeros(algebra, gap, unknown))
+                if (value := next(zeros(algebra, gap, unknown), None)) is None:
+                    return None
                 found = {x: value if old is unknown else old for x, old in found.items()}
             elif gap:
                 return None
-    return list(found.values())
+    return list(found.values()) if all(unknowns.isdisjoint(value.free) for value in found.values()) else None
 
 
 def _edges(problem: Problem, lemma: Lemma, values: list[Term]) -> list[Term] | None:
@@ -144,13 +144,13 @@ def _by_powers(p: Poly, subject: Monomial) -> dict[Exponent, Poly]:
 def _divided(algebra: Algebra, p: Poly, subject: Monomial, gap: Poly) -> tuple[Poly, Poly] | None:
     """The quotient and the remainder of p by a poly that is linear in the subject, or in its inverse."""
     alone, ours, theirs = {subject: fmpq(1)}, _by_powers(p, subject), _by_powers(gap, subject)
-    low = min(theirs)
+    low = min(theirs, default=0)
     if set(theirs) != {low, low + 1} or low not in (0, -1) or not set(ours) <= set(range(MAX_POWER + 1)):
         return None
     inverse = algebra.inverse(theirs[low + 1])
     root = algebra.product(scale(theirs[low], -1), inverse)
     quotient, carried = polys.constant(0), polys.constant(0)
-    for e in range(int(max(ours)), -1, -1):  # Horner's scheme
+    for e in range(int(max(ours, default=0)), -1, -1):  # Horner's scheme
         quotient = add(algebra.product(quotient, alone), carried)
         carried = add(algebra.product(carried, root), ours.get(e, {}))
     return algebra.product(quotient, inverse, alone if low else polys.UNIT), carried
@@ -193,7 +193,7 @@ def _starts(problem: Problem, kind: str, fact: Term, weight: Poly, smaller: Poly
         values = samples.values(n)
         last = max(values[k].mid() for k in failures)
         if last < MAX_APART and sum(last < value < MAX_SAMPLED_ORDER for value in values) > len(values) / 8:
-            return [relation(n, ">", last.unique_fmpz() + 2)]  # the samples miss some values
+            return [relation(n, ">", fraction_of(last) + 2)]  # the samples miss some values
     return None
 
 

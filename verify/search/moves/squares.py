@@ -25,7 +25,7 @@ MAX_ATOMS = 9
 MAX_DEGREE = 12
 MAX_WEIGHTS = 80
 MAX_MONOMIALS = 500
-_VALUES = list(map(fmpq, (0, 1, -1, 2, 3, -2, 7, 60, -40, "1/2", "1/3", "1/4", "-1/2", "1/50", "9/10", "11/10")))
+_VALUES = [fmpq(k, 60) for k in (0, 60, -60, 120, 180, -120, 420, 3600, -2400, 30, 20, 15, -30, 1, 54, 66)]
 _OPS = {POSITIVE: ">", NONNEGATIVE: ">=", ZERO_SIGN: "=="}
 
 
