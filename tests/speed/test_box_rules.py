@@ -48,6 +48,7 @@ def test_a_malformed_tree_is_rejected(tree, precision):
         ("x + 1 > 0 for x in [0, 1]", "0", 10**9),
         ("x + 1 > 0 for x in [0, oo)", "a00", 53),
         ("x + 1 > 0 for x in [1, 1]", "a00", 53),
+        ("norm(v) >= 0 for v in R^1", "0", 64),
         ("x + y + 1 > 0 for x in [0, 1], y in [0, 1]", "~", 64),
         ("x*y*z*w + 1 > 0 for x in [0, 1], y in [0, 1], z in [0, 1], w in [0, 1]", "9", 53),
     ],

@@ -76,7 +76,7 @@ def test_a_sum_of_independent_parts_is_proved_part_by_part():
     domains = ", ".join(f"{x} in [1, 500]" for x in names)
     claim = " + ".join(f"{x}*sin(sqrt({x}))" for x in names) + " <= {} for " + domains
     assert decide(parse(claim.format(12569.49)), Budget(10)).proof.rule == "separate"
-    assert search_box_statement(parse(claim.format(12569.48)), Budget(10), HASTY).proof is None
+    assert search_box_statement(parse(claim.format(12569.48)), Budget(10), HASTY).is_false
 
 
 @pytest.mark.parametrize(

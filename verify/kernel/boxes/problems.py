@@ -12,7 +12,7 @@ from ..enclosures import enclose
 from ..errors import require
 from ..intervals import Interval
 from ..statements import Statement
-from ..terms import INT, Term, conjunction, holds, is_infinite, rational
+from ..terms import INT, REAL, Term, conjunction, holds, is_infinite, rational
 from .native import doubles_around
 from .tape import Tape
 from .workspace import Box, constant
@@ -77,6 +77,7 @@ def box_and_formula(statement: Statement) -> tuple[Box, Statement]:
     """
     domains, variables = statement.domains, statement.variables
     require(len(set(variables)) == len(variables), "the variables must differ")
+    require(all(x.sort in (REAL, INT) for x in variables), "the variables must be numbers")
     sides = dict.fromkeys(variables, (-math.inf, math.inf))
     for x, lo, hi, brackets in domains:
         for end, op in ((lo, ">=" if brackets[0] == "[" else ">"), (hi, "<=" if brackets[1] == "]" else "<")):

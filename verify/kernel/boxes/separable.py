@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ..errors import require
 from ..statements import Domain, Statement
-from ..terms import ONE, Term, num, relation
+from ..terms import INT, ONE, REAL, Term, num, relation
 from .tape import summands
 
 
@@ -31,6 +31,7 @@ def parts_of(statement: Statement) -> tuple[list[Part], fmpq]:
     require(claim.op in ("<", "<=", ">", ">=") and not hypotheses, "an inequality without hypotheses is needed")
     require(not any(domain.lo.free or domain.hi.free for domain in domains), "the domains must be independent")
     require(len(set(statement.variables)) == len(domains), "the variables must differ")
+    require(all(x.sort in (REAL, INT) for x in statement.variables), "the variables must be numbers")
     small, large = claim.args if claim.op[0] == "<" else reversed(claim.args)
     weights = summands((large, fmpq(1)), (small, fmpq(-1)))
     constant = weights.pop(ONE)

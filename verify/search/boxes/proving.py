@@ -19,7 +19,7 @@ from ...kernel.statements import Statement
 from ...kernel.terms import Term, num
 from .growers import DOUBLES_PER_ARB, Limits, Progress
 from .growth import FINISHED, PAUSED, REFUTED
-from .separating import lower_bounds
+from .separating import separation
 from .trees import Effort, find_tree
 
 # A first try stops where a claim looks tight, for such claims yield to algebra and not to more boxes.
@@ -88,7 +88,10 @@ def search_box_statement(statement: Statement, budget: Budget, effort: Effort) -
     outcome = _as_a_whole(statement, budget, _BRIEF)
     if not outcome.is_promising and len(statement.domains) <= MAX_VARIABLES:
         return outcome
-    if (bounds := lower_bounds(parts, constant, budget.share(0.25))) is not None:
+    bounds, point = separation(parts, constant, budget.share(0.25))
+    if point is not None:
+        return Outcome(None, point, is_false=True)
+    if bounds is not None:
         statements = map(Part.at_least, parts, bounds)
         proofs = [_as_a_whole(each, budget.share(0.5), effort).proof for each in statements]
         if all(proofs):
