@@ -18,6 +18,15 @@ _INVERSES = {
     "asin": {"1/2": "1/6", "sqrt(2)/2": "1/4", "sqrt(3)/2": "1/3", "1": "1/2"},
     "atan": {"sqrt(3)/3": "1/6", "1": "1/4", "sqrt(3)": "1/3"},
 }
+_UNDONE = {  # of this value, under this condition, the inverse function is this angle
+    "asin": (
+        ("sin(x)", "-pi/2 <= x <= pi/2", "x"),
+        ("sin(x)", "pi/2 <= x <= 3*pi/2", "pi - x"),
+        ("cos(x)", "0 <= x <= pi", "pi/2 - x"),
+        ("-cos(x)", "0 <= x <= pi", "x - pi/2"),
+    ),
+    "atan": (("tan(x)", "-pi/2 < x < pi/2", "x"),),
+}
 _COSINE_AND_SINE_OF = {"asin": ("sqrt(1 - x^2)", "x"), "atan": ("1/sqrt(1 + x^2)", "x/sqrt(1 + x^2)")}
 Point = tuple[Poly, Poly]  # the cosine and the sine of an angle
 
@@ -81,6 +90,11 @@ def _inverse(algebra: Algebra, t: Term) -> Poly:
         for value, turns in _INVERSES[t.op].items():
             if p == algebra.normal(instance("", value)):
                 return {_PI: fmpq(turns) * side}
+    for atom in (atom for atom in polys.atoms_of(p) if atom.op in ("sin", "cos")):
+        for value, condition, angle in _UNDONE[t.op]:
+            is_value = algebra.normal(instance("x", value, *atom.args)) == p
+            if is_value and algebra.signs.shows(instance("x", condition, *atom.args)):
+                return scale(algebra.normal(instance("x", angle, *atom.args)), side)
     return scale(single(call(t.op, term_of(p))), side)
 
 

@@ -95,8 +95,8 @@ def zero_bases(problem: Problem) -> Iterator[Option]:
     """u^v and binomials have a normal form once it is known on which side of an edge they are."""
     sign_of = problem.algebra.sign_of
     for t in _unresolved(problem):
-        if t.op == "pow" and t.args[1].op != "num" and t.args[0].free:
-            edges = [t.args[0]]
+        if t.op == "pow" and t.args[1].op != "num":
+            edges = [t.args[1] if sign_of(t.args[0]) == ZERO_SIGN else t.args[0]]
         elif t.op == "binomial":
             edges = [t.args[1] + 1, t.args[0] - t.args[1] + 1]
         else:

@@ -11,8 +11,9 @@ from flint import fmpq
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
 from ...kernel.algebra.polys import Exponent, product_term
 from ...kernel.errors import Rejected
-from ...kernel.terms import Term, num, relation
+from ...kernel.terms import Term, num, relation, subterms
 from ..holes import Hole
+from ..lines import without_faces_where_zero
 from ..problem import INEQUALITIES, MIXED, NORMAL_FORM, Option, Problem, move
 from ..shapes import zeros
 
@@ -28,7 +29,7 @@ def factor_by_factor(problem: Problem) -> Iterator[Option]:
     doubtful = [atom for atom, e in m if e % 2 == 1 and algebra.signs.of_atom(atom) & MIXED == MIXED]
     signs = {atom: problem.samples.strict_sign(atom) for atom in doubtful}
     changing = sorted((atom for atom in doubtful if signs[atom] == MIXED), key=lambda atom: atom.size)
-    if len(changing) > 1 or (changing and len(doubtful) > 1):
+    if changing and len(m) > 1:
         yield Option(f"split on {changing[0]}", partial(split_at_zero, problem, changing[0]), 0, commits=True)
         return
     for atom, e in m:
@@ -67,6 +68,8 @@ def split_at_zero(problem: Problem, factor: Term, hole: Hole) -> None:
         for zero in zeros(problem.algebra, problem.algebra.normal(factor), x):
             pairs = {pair for pair in zip(signs, samples.signs(x - zero), strict=True) if ZERO_SIGN not in pair}
             if len(pairs) == 2 and {a for a, _ in pairs} == {b for _, b in pairs} == {POSITIVE, NEGATIVE}:
+                for t in subterms(zero):
+                    hole = without_faces_where_zero(problem.search, hole, t.args[1]) if t.op == "div" else hole
                 hole.split(relation(x, ">=", zero))
                 return
     if relation(factor, ">=") in hole.goal.facts or relation(factor, "<") in hole.goal.facts:

@@ -17,7 +17,7 @@ from ...kernel.terms import INT, ONE, RELATIONS, Term, conjuncts, margin, negati
 from ..holes import Hole
 from ..linear import nonnegative_combination
 from ..matching import instances
-from ..problem import AS_WRITTEN, GENERAL, LAST_RESORT, SIGNED, Option, Problem, move
+from ..problem import AS_WRITTEN, GENERAL, INEQUALITIES, SIGNED, Option, Problem, move
 from ..shapes import difficulty, doubtful_factors, zeros
 from .structure import refute_hypothesis
 
@@ -153,11 +153,16 @@ def _instantiate_all(problem: Problem, statements: list[Statement], hole: Hole) 
         raise Rejected("there is no new instance")
 
 
-@move(*SIGNED, order=LAST_RESORT - 1, depth=2)
+@move(*INEQUALITIES, order=GENERAL - 0.7, depth=1)
 def contrapositive(problem: Problem) -> Iterator[Option]:
-    """From the claim's negation, the negation of a hypothesis that names no bound."""
+    """From the claim's negation, the negation of a hypothesis: best where only the claim can be solved for a variable."""
     opposite = negation(problem.goal.claim)
     hard = [fact for fact in problem.hypotheses if not _is_bound(fact) and fact.op not in ("==", "!=")]
-    for fact in hard[-2:] if problem.op != "==" and opposite not in problem.goal.facts else ():
-        if difficulty([fact]) > difficulty([problem.goal.claim]):
-            yield Option(f"against {fact}", partial(refute_hypothesis, problem, fact, opposite), 2)
+    for fact in hard[-2:] if opposite not in problem.goal.facts else ():
+        p = problem.algebra.normal(margin(fact)[0])
+        last = [x for x in problem.variables if x in fact.free][:1]
+        unsolved = [x for x in last if not any(zeros(problem.algebra, p, x))]
+        is_implicit = any(any(zeros(problem.algebra, problem.poly, x)) for x in unsolved)
+        if is_implicit or difficulty([fact]) > difficulty([problem.goal.claim]):
+            cost = 0 if is_implicit and len(hard) == 1 else 3
+            yield Option(f"against {fact}", partial(refute_hypothesis, problem, fact, opposite), cost)

@@ -10,11 +10,25 @@ from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
 from ...kernel.algebra.polys import subtract, term_of
 from ...kernel.evident import without_redundant_facts
 from ...kernel.statements import Domain, Statement
-from ...kernel.terms import NEG_OO, OO, REAL, RELATIONS, Term, call, conjuncts, make, negation, relation, subterms
+from ...kernel.terms import (
+    NEG_OO,
+    OO,
+    REAL,
+    RELATIONS,
+    Term,
+    call,
+    conjuncts,
+    make,
+    negation,
+    relation,
+    substitute,
+    subterms,
+)
 from ..holes import Hole
 from ..lines import with_bounds_stated
 from ..problem import (
     AS_WRITTEN,
+    CLOSING,
     INEQUALITIES,
     LAST_RESORT,
     MIXED,
@@ -164,3 +178,13 @@ def whole_number(problem: Problem) -> Iterator[Option]:
     whole = call("floor", term)
     if whole is not term:
         yield Option("its own floor", lambda hole: hole.apply("rewrite", old=term, new=whole), 0)
+
+
+@move(">", "!=", order=CLOSING + 2)
+def excluded_face(problem: Problem) -> Iterator[Option]:
+    """The margin vanishes at a closed end of a range, so the other facts must rule that end out."""
+    for x in problem.variables:
+        for op, bounds in zip("><", problem.algebra.facts.bounds.get(x, ((), ())), strict=True):
+            for end in (term_of(bound.value) for bound in bounds if not bound.is_strict):
+                if problem.samples.vanishes(substitute(problem.term, {x: end})):
+                    yield Option(f"{x} = {end} apart", methodcaller("without_face", x, op, end), 0)
