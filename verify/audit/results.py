@@ -124,8 +124,8 @@ class Audit:
 
     @property
     def findings(self) -> list[Result]:
-        """Flaws, gaps, proofs that may be vacuous, and all that did not go as declared."""
-        results = self.results.values()
+        """Flaws, gaps, proofs that may be vacuous, and all that did not go as declared. The worst come first."""
+        results = sorted(self.results.values(), key=lambda r: (STATUSES.index(r.verdict), r.kind != "gap"))
         return [r for r in results if r.kind in ("erratum", "gap") or r.may_be_vacuous or not r.is_as_declared]
 
     @property

@@ -30,6 +30,7 @@ _FENCES = {
     ("norm", 1): (r"\|", r"\|"),
     ("dot", 2): (r"\langle ", r"\rangle "),
 }
+_INFINITY_AS_A_LETTER = "<mo>&#x0221E;</mo>", "<mi>&#x0221E;</mi>"  # An operator gets space around it.
 _INDEXED = {"besseli": "I", "besselj": "J", "legendre": "P", "chebyshevt": "T", "chebyshevu": "U", "hermite": "H"}
 
 
@@ -65,7 +66,7 @@ def mathml(source: str | Term | Statement, omit: frozenset[str] = frozenset()) -
 def _math_element(clause: str) -> str:
     from latex2mathml.converter import convert
 
-    return '<math displaystyle="true">' + convert(clause).partition(">")[2]
+    return '<math displaystyle="true">' + convert(clause).partition(">")[2].replace(*_INFINITY_AS_A_LETTER)
 
 
 def latex_name(name: str) -> str:
@@ -85,7 +86,7 @@ def latex_name(name: str) -> str:
 
 
 def _letter(word: str) -> str:
-    word = (len(word) == 1 and greek_name(word)) or word
+    word = "varepsilon" if word == "eps" else (len(word) == 1 and greek_name(word)) or word
     if word in GREEK:
         return f"\\{word}"
     plain = "".join(c if c.isascii() else f"U{ord(c):04X}" for c in unicodedata.normalize("NFKC", word) if c.isalnum())

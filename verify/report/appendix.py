@@ -86,10 +86,10 @@ class _Appendix(View):
         yield from (_run_in("Problem with the audit:") + " " + escaped(problem) for problem in audit.problems)
         sections = {
             "Constants": list(self.constants()),
-            "Notation": [self.maths(text) for text in audit.definitions],
             "Corrections": [paragraph for result in self.flaws for paragraph in self.correction(result)],
             "Proofs": [paragraph for result in self.proved for paragraph in self.proof(result)],
             "Not certified": list(self.not_certified()),
+            "Notation": [";\\quad\n".join(map(self.maths, audit.definitions))] if audit.definitions else [],
         }
         for title, paragraphs in sections.items():
             yield from [rf"\subsection{{{title}}}", *paragraphs] if paragraphs else ()

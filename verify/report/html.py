@@ -33,6 +33,12 @@ class Page(View):
     def maths(self, text: str) -> Markup:
         return Markup(mathml(text, self.shared))
 
+    def definitions_in(self, *results: Result) -> list[str]:
+        """Those of the paper that these statements reach."""
+        texts = [*self.audit.definitions, *(f"{c.name} = {c.value}" for c in self.audit.constants)]
+        clauses = [result.text.partition(" where ")[2] for result in results]
+        return [text for text in texts if any(f" {text}," in f" {clause}," for clause in clauses)]
+
     def sentence(self, sentence: Sentence) -> Markup:
         return Markup(written(sentence, escape, self.maths))
 

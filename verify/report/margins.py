@@ -14,7 +14,7 @@ from ..kernel.errors import InputError, Rejected
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work
 from ..kernel.parser import parse_term
 from ..kernel.statements import Domain, Statement
-from ..kernel.terms import Term, conjuncts, is_infinite, margin, num
+from ..kernel.terms import Term, call, conjuncts, is_infinite, margin, num
 from ..kernel.witness import admits
 
 SAMPLES = 48
@@ -46,7 +46,7 @@ def plot_of(result: Result) -> Plot | None:
         statement = result.statement if texts and result.status != "undefined" else None
         if statement is None or set(texts) != {domain.name for domain in statement.domains}:
             return None
-        margins = [margin(part)[0] for part in conjuncts(statement.claim) if part.op in ("<", "<=", ">", ">=", "==")]
+        margins = [_margin(part) for part in conjuncts(statement.claim) if part.op in ("<", "<=", ">", ">=", "==")]
         if not margins or (statement.claim.op == "==" and result.witness is None):
             return None
         point = {domain.variable: parse_term(texts[domain.name]) for domain in statement.domains}
@@ -56,6 +56,12 @@ def plot_of(result: Result) -> Plot | None:
                 if plot := _along(domain, statement, margins, point, texts):
                     return plot
     return None
+
+
+def _margin(relation: Term) -> Term:
+    """Negative where the relation fails."""
+    gap = margin(relation)[0]
+    return -call("abs", gap) if relation.op == "==" else gap
 
 
 def _value(evaluator: Evaluator, term: Term) -> float:
@@ -109,7 +115,7 @@ def _along(
         (across(centre), up(samples[centre] or 0)),
         up(0),
         [(across(x), f"{x:.3g}") for x in (places[0], places[-1])],
-        [(up(y), f"{y:.2g}") for y in (0, top, bottom) if y == 0 or abs(up(y) - up(0)) > 11],
+        [(up(y), f"{y:.2g}") for y in sorted({0, top, bottom}) if y == 0 or abs(up(y) - up(0)) > 11],
     )
 
 

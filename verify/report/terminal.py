@@ -40,7 +40,7 @@ def evidence(result: Result) -> str:
     found = [result.experiment]
     if result.instances:
         found.append(f"proved at {len(result.instances)} instances")
-    if result.grid and result.grid.get("held"):
+    if result.grid and result.grid.get("held") and "grid points" not in result.reason:
         found.append(f"holds at {result.grid['held']} grid points")
     return "; ".join(filter(None, found))
 
