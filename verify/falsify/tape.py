@@ -41,7 +41,7 @@ class Tape:
     def add(self, term: Term) -> int:
         """The place of the term's value."""
         if term not in self.slots:
-            function, operands = self._step(term)
+            function, operands = self.step(term)
             self.steps.append((function, tuple([self.add(operand) for operand in operands])))
             self.slots[term] = self.inputs + len(self.steps) - 1
         return self.slots[term]
@@ -69,7 +69,7 @@ class Tape:
             return any(self.seems_undefined(values, i) for i in lacking[:1])
         return values[slot].is_nan() and all(values[i].rel_accuracy_bits() > 20 for i in places)
 
-    def _step(self, t: Term) -> tuple[Callable[..., arb], Sequence[Term]]:
+    def step(self, t: Term) -> tuple[Callable[..., arb], Sequence[Term]]:
         if not t.free and (exact := rational(t)) is not None:
             return (lambda: arb(exact)), ()
         if t.op in _DIRECT:
