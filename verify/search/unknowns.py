@@ -27,12 +27,18 @@ def sampled(pool: Pool, facts: Sequence[Term]) -> Samples:
     telling = [fact for fact in facts if fact.op != "defined" and names_in(fact)]
     if not telling:
         return Samples(pool, facts)
-    limits = _limits([fact for fact in telling if fact.op not in RELATIONS], facts)
+    limits = _limits([fact for fact in telling if fact.op not in (*RELATIONS, "or")], facts)
     if limits is not None:
         samples = Samples(_with(pool, limits), facts)
-        if len(samples) >= FEWEST and all(any(samples.signs(margin(f)[0])) for f in telling if f.op in RELATIONS):
+        if len(samples) >= FEWEST and all(_is_met(samples, fact) for fact in telling if fact.op != "forall"):
             return samples
     return Samples(_with(pool, None), facts)
+
+
+def _is_met(samples: Samples, fact: Term) -> bool:
+    if fact.op == "or":
+        return any(_is_met(samples, part) for part in fact.args)
+    return fact.op in RELATIONS and any(samples.signs(margin(fact)[0])) and samples.allows(fact)
 
 
 def _with(pool: Pool, limits: list[Envelope] | None) -> Pool:

@@ -60,7 +60,7 @@ def simplified(body: Body, term: Term) -> Term:
 
 def _value(body: Body, term: Term) -> Term | None:
     try:
-        return value_of(body.goal, term)
+        return simplified(body, value_of(body.goal, term))
     except Rejected:
         return None
 

@@ -82,7 +82,7 @@ def _is_tame(parameter: arb) -> bool:
 
 def _uppergamma(pool: Pool, t: Term) -> Column:
     pairs = zip(*map(pool.values, t.args), strict=True)
-    return [x.gamma_upper(s) if abs(s) < 1e5 and 0 <= x < 1e15 else NAN for s, x in pairs]
+    return [x.gamma_upper(s) if abs(s) < MAX_PARAMETER and 0 <= x < 1e15 else NAN for s, x in pairs]
 
 
 def _binomial(pool: Pool, t: Term) -> Column:

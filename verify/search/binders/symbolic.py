@@ -68,7 +68,7 @@ def _proposal(term: Term, x: Term, is_discrete: bool, positive: frozenset[Term])
         if is_discrete:
             return sympy.apart(f, t)
         waves = sympy.expand(TR8(f)) if f.has(sympy.sin, sympy.cos) and f.is_Mul else f
-        found = sympy.integrate(waves, t, meijerg=False, heurisch=False, conds="none")
+        found = sympy.integrate(waves, t, meijerg=False, conds="none")
         generic = found.replace(sympy.Piecewise, lambda *branches: branches[-1][0])
         return None if found.has(sympy.Integral) else generic.replace(sympy.log, lambda u: sympy.log(abs(u)))
 

@@ -30,7 +30,8 @@ def _rehearsed(goal: Goal, binder: Term, fallback: Proposer | None) -> Term | No
 
 def _is_mere_name(t: Term) -> bool:
     """These make an inequality no simpler than the integral or the product that they stand for."""
-    return t.op in ("uppergamma", "loggamma") and all(arg.free for arg in t.args)
+    is_named = t.op == "uppergamma" or (t.op == "log" and t.args[0].op == "gamma")
+    return is_named and all(arg.free for arg in t.args)
 
 
 def _closed_forms(problem: Problem, fallback: Proposer | None) -> Iterator[Option]:

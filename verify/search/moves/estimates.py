@@ -22,7 +22,6 @@ from ...kernel.terms import (
     is_infinite,
     relation,
     substitute,
-    subterms,
 )  # fmt: skip
 from ..binders import bounds
 from ..binders.bodies import Body, is_opaque
@@ -31,7 +30,7 @@ from ..binders.closed_forms import evaluate
 from ..binders.occurrences import new_variable, open_binders, rate_in
 from ..binders.rewriting import Rewriting, axiom_instance
 from ..holes import Hole
-from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, SPECIFIC, Option, Problem, move
+from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
 
 PEELED = ((0, 1), (1, 1), (0, 3))  # at which end how many terms may be set apart before the rest is bounded
 Preparation = Callable[[Rewriting], object]
@@ -163,7 +162,7 @@ def _is_sampled(problem: Problem, term: Term) -> bool:
 def _bounded(site: Site, bound: Bound, lemma: Term, claim: Term, rate: Term | None, hole: Hole) -> None:
     hole = site.reach(hole)
     if rate is None:
-        lemma_hole = _for_any_value(site, lemma, hole)
+        lemma_hole = _by_monotonicity(site, lemma, claim, hole)
     else:
         factor = rate if lemma.op == "==" else relation(rate, lemma.op)
         lemma_hole = hole.combine([factor, lemma], [claim])[lemma]
@@ -179,14 +178,25 @@ def _bounded(site: Site, bound: Bound, lemma: Term, claim: Term, rate: Term | No
         bound.evaluate(holes[second])
 
 
-def _for_any_value(site: Site, lemma: Term, hole: Hole) -> Hole:
-    """Asks for the claim at every value on the binder's side of the bound. Returns the hole for the lemma."""
-    problem, y = site.problem, new_variable(site.problem, *(t for t in subterms(lemma) if t.op == "var"))
-    sign = problem.algebra.sign_of(site.binder)
-    known = () if sign & NEGATIVE else (relation(y, ">" if sign == POSITIVE else ">="),)
-    claim = relation(substitute(problem.term, {site.binder: y}), problem.op)
-    general = Statement((Domain(y, NEG_OO, OO, "()"),), (*known, relation(y, lemma.op, lemma.args[1])), claim)
-    return hole.apply("use", statement=general.formula, values=[site.binder])[-2]
+def _by_monotonicity(site: Site, lemma: Term, claim: Term, hole: Hole) -> Hole:
+    """The margin falls as any value moves to its bound. Returns the hole for the lemma."""
+    problem, y = site.problem, new_variable(site.problem)
+    z, ends = new_variable(problem, y), (NEG_OO, OO, "()")
+    signs = [problem.algebra.sign_of(t) for t in lemma.args]
+    known = [
+        relation(x, ">" if sign == POSITIVE else ">=")
+        for x, sign in zip((y, z), signs, strict=True)
+        if not sign & NEGATIVE
+    ]
+    fall = substitute(problem.term, {site.binder: y}) - substitute(problem.term, {site.binder: z})
+    op = ">" if len(lemma.op) == 1 else ">="
+    general = Statement((Domain(y, *ends), Domain(z, *ends)), (*known, relation(y, lemma.op, z)), relation(fall, op))
+    gap = relation(problem.term - claim.args[0], op)
+    *_, needed, last = (
+        hole.combine([gap], [claim])[gap].stated().apply("use", statement=general.formula, values=list(lemma.args))
+    )
+    last.conclude_from(last.goal.facts[-1])
+    return needed
 
 
 @move(*SIGNED, order=AS_WRITTEN + 3, depth=1)
@@ -196,7 +206,7 @@ def bounded_binder(problem: Problem) -> Iterator[Option]:
             yield from _options(Site(problem, binder))
 
 
-@move(*INEQUALITIES, order=SPECIFIC, depth=1)
+@move(*INEQUALITIES, order=AS_WRITTEN + 3, depth=1)
 def bounded_by_definition(problem: Problem) -> Iterator[Option]:
     """The zeta function is a series, and the incomplete gamma function a tail."""
     for atom in problem.parts:
