@@ -14,10 +14,13 @@ from ..kernel.replay import check_goal
 from ..kernel.statements import Statement
 from ..kernel.terms import Term
 from ..library.proofs import self_contained
+from .derivations import Derivation
 from .engine import MAX_DEPTH, Search
 from .hints import Hint, Instance, follow, read_in
 from .holes import Hole
 from .problem import Problem
+
+DERIVATION_DEPTHS = (2, 3)
 
 
 class Attempt:
@@ -33,10 +36,16 @@ class Attempt:
         self.by = [by] if isinstance(by, Hint) else list(by or ())
         self.search = Search(Budget(0))
         self.root: Hole | None = None
+        self.derivation = Derivation(self.search, goal, self.using, self.by, scope)
+        self.derivation_depths = list(DERIVATION_DEPTHS) if self.using else []
 
     def run(self, budget: Budget, max_depth: int = MAX_DEPTH) -> Proof | None:
         self.search.budget = budget
         try:
+            while self.derivation_depths:
+                if (proof := self.derivation.run(self.derivation_depths[0])) is not None:
+                    return self_contained(proof)
+                del self.derivation_depths[0]
             self.root = self.root or self._follow_hints()
             for depth in range(max_depth + 1):
                 for hole in list(self.root.open_holes()):

@@ -15,12 +15,14 @@ from ..terms import (
     between,
     conjunction,
     defined,
+    fresh,
     holds,
     make,
     negation,
     num,
     relation,
     substitute,
+    subterms,
     var,
 )  # fmt: skip
 
@@ -185,3 +187,22 @@ def forget(goal: Goal, *, variables: list[Value]) -> list[Goal]:
         require(variable not in goal.claim.free, f"the claim mentions {variable}")
         goal = goal.without(variable)
     return [without_redundant_facts(goal)]
+
+
+@rule
+def generalise(goal: Goal, *, facts: list[int], terms: list[Term]) -> list[Goal]:
+    """The claim from the facts at these positions, with a new variable of the same sort for each of the terms.
+
+    Give each variable its term's value, or 0 where that has none: a formula that is defined keeps its truth, unless
+    it speaks of definedness. Derivable: it is here because replay then never expands those terms or the other facts.
+    """
+    require(all(0 <= index < len(goal.facts) for index in facts), "there is no such fact")
+    formulas = [goal.claim, *(goal.facts[index] for index in facts)]
+    is_plain = not terms or all(t.op not in ("defined", "holds") for t in subterms(*formulas))
+    require(is_plain, "a term cannot be replaced where definedness is spoken of")
+    variables, at = goal.variables, {}
+    for term in terms:
+        at[term] = fresh(var("u", term.sort), variables)
+        variables += (at[term],)
+    claim, *kept = (substitute(formula, at) for formula in formulas) if at else formulas
+    return [Goal(variables, (), claim).assuming(*kept)]
