@@ -1,5 +1,7 @@
 import os
+import statistics
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -155,6 +157,13 @@ def test_a_simulation_is_evidence_that_repeats_and_is_listed_as_recorded(paper, 
     assert (statuses(audit), status_of(audit)) == ({"(1)": "evidence", "(2)": "open"}, 1)
     assert "Hoeffding" in audit["(1)"].experiment and audited(paper)["(1)"].experiment == audit["(1)"].experiment
     assert "2 evidence (recorded, not checked)" in verify_command("replay", tmp_path).out
+
+
+def test_a_computation_is_run_again_when_its_arguments_change(tmp_path):
+    for number in (1, 2):
+        paper = Paper("toy")
+        paper.computation("(1)", partial(statistics.fmean, [number]))
+        assert audited(paper, tmp_path)["(1)"].experiment == f"{number}.0"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cause of death is told by signal")

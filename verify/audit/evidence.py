@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 import math
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
@@ -78,13 +79,15 @@ Experiment = Simulation | Computation
 def identity(experiment: Experiment) -> str:
     """Changes with the experiment's settings and with the code, but not the comments, of the file that defines it."""
     function: Any = experiment.function
+    arguments = ""
     while isinstance(function, partial):
+        arguments += re.sub(r" at 0x\w+", "", f" {function.args} {function.keywords}")
         function = function.func
     try:
         code = _code_of(Path(inspect.getfile(function)).read_bytes())
     except (OSError, TypeError):
         code = repr(function)  # holds an address, so that it is run again
-    return f"{experiment[1:]} {code}"
+    return f"{experiment[1:]}{arguments} {code}"
 
 
 @lru_cache(maxsize=64)
