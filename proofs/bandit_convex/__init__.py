@@ -8,7 +8,6 @@ from . import (  # noqa: F401 (each adds its checks)
     appendix_a,
     appendix_b,
     appendix_c,
-    constants,
     section_1,
     section_2,
     section_3_1,

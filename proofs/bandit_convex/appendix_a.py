@@ -1,6 +1,6 @@
 """Appendix A: the hard functions are convex and Lipschitz, and grow quadratically from their minimiser."""
 
-from verify import via
+from verify import cases, via
 
 from .notation import ANY_EPS, paper
 
@@ -66,7 +66,9 @@ minimiser = family.step(
     using=[rises.at(s=0, t="f2(u)", x="f1(a1, a2)", y="f2(a1)", m=0)],
 )
 strictly = paper.check(
-    "(49) in the two branches", "softmax(s, t + x) > softmax(0, t) for s, x in [0, oo), t in R if s + x > 0"
+    "(49) in the two branches",
+    "softmax(s, t + x) > softmax(0, t) for s, x in [0, oo), t in R if s + x > 0",
+    by=cases("s > 0"),
 )
 family.step(
     "(49) is the only minimiser",

@@ -6,7 +6,7 @@ from . import gaussians
 from .notation import paper, quantity
 
 paper.constant("c_alg", "1/16", note="c in both algorithms. It is fixed first")
-paper.constant("C_tube", "4096", note="C in Algorithm 2")
+paper.constant("C_tube", "4096", after="c_alg", note="C in Algorithm 2")
 queries = paper.block("for eps in (0, 1], r in [16*eps, oo), c in (0, 1/16], v in R^d if dot(v, v) == 1")
 
 # One query of Algorithm 2, at the vertex z1.
@@ -70,64 +70,100 @@ large_constant = paper.check(
     extra=True,
     note="The error when b = 0 and the noise x*X falls on one vertex. x is the accuracy E.",
 )
-paper.erratum(
+repair = paper.erratum(
     "The exponential moment in the proof of Lemma C.1",
     printed="4*c*least_K(c, x) < d/2 for c in (0, 1/16], x in (0, 1)",
     repaired="2*(1/16) < d/2 and 2*36/(C_tube*d) < 1/2",
-    survives="E exp(t*B^2) is finite only for t < d/2, and the printed majorant has t = 4*c*K. K grows as 1/c, so"
-    " no small c helps. The lemma is true: keep the factor c on B, fix c, and then take C large.",
+    survives="E exp(t*B^2) is finite only for t < d/2, and the printed majorant has t = 4*c*K, which does not shrink"
+    " with c. The repair keeps the factor c on B, so that t = 2/16, and takes C large for the noise.",
+)
+paper.constant("K_printed", "2/c_printed", note="K in the printed proof of Lemma C.1: it holds the constant of (63)")
+paper.constant("c_printed", "1/16", after="K_printed", note="c in that proof, which is taken small against K")
+paper.flawed_choice(
+    "The choice of c in Lemma C.1",
+    "c_printed",
+    note="The proof takes c small against a constant K that itself grows as 1/c.",
+    repairs=[repair],
+    survives="Lemma C.1 and Theorem 5.1 hold if c = 1/16 is fixed first and C is chosen after it.",
 )
 
 # The repaired proof. H is 1 + pos(h), Y is c*|b_hat - b|/E, and x is E.
-softplus = paper.check(
-    "Lemma C.1: the two bounds on the bias",
-    "bias(x, y) <= log(2) + pos(y) and x*bias(x, y) <= (1 + pos(y))^2/2 for x in [0, oo), y in R",
+softplus = paper.check("Lemma C.1: the bias", "bias(x, y) <= log(2) + pos(y) for x in [0, oo), y in R")
+far_bias = paper.check(
+    "Lemma C.1: the bias at a large distance",
+    "x*bias(x, y) <= 1 + m for m in [0, oo), x in [m, oo), y in (-oo, m]",
+    by=via("bias(x, y) <= exp(y - x)", "bias(x, y) <= exp(m - x)", "x*exp(m - x) <= 1 + m"),
+)
+weighted_bias = paper.check(
+    "Lemma C.1: the bias times the distance",
+    "x*bias(x, y) <= (1 + m)^2 for x, m in [0, oo), y in (-oo, m]",
+    using=[far_bias],
+    by=[via("bias(x, y) <= 1 + m"), cases("x >= m")],
+)
+two_terms = paper.check(
+    "Lemma C.1: a square of two terms", "x^2 <= 2*a^2 + 2*b^2 for a, b in [0, oo), x in [-a - b, a + b]"
 )
 one_vertex = paper.check(
     "Lemma C.1: the error at one vertex",
-    "((D + Delta + xi)^2 - D^2)^2 <= 2*A^2 + 2*(2*L + N)^2*xi^2"
+    "((D + Delta + xi)^2 - D^2)^2 <= 2*A^2 + 2*((2*L + N)*abs(xi))^2"
     " for D, Delta, N in [0, oo), xi in [-N, N], A in [2*D*Delta + Delta^2, oo), L in [D + Delta, oo)",
-    by=via("-(A + (2*L + N)*abs(xi)) <= (D + Delta + xi)^2 - D^2 <= A + (2*L + N)*abs(xi)"),
+    using=[two_terms.at(a="A", b="(2*L + N)*abs(xi)", x="(D + Delta + xi)^2 - D^2")],
 )
 sizes = paper.check(
-    "Lemma C.1: A = 2*r^2*H^2 and L = c*B + H serve",
-    "2*D*Delta + Delta^2 <= 2*r^2*H^2 and D + Delta <= x + H for r in (0, 1), x in [0, oo), y in R, D in [0, x + 1/4]"
-    " where Delta = r*bias(D/r, y), H = 1 + pos(y)",
-    using=[softplus.at(x="D/r", y="y")],
+    "Lemma C.1: A = 3*r^2*H^2 and L = c*B + H serve",
+    "2*D*(r*b) + (r*b)^2 <= 3*r^2*(1 + m)^2 and D + r*b <= x + 1 + m"
+    " for r in (0, 1), x, m in [0, oo), D in [0, x + 1/4], b in [0, log(2) + m] if D/r*b <= (1 + m)^2",
+    note="b is the bias, m is pos(h), and x is c*B.",
 )
 young = paper.check(
     "Lemma C.1: Young's inequality",
-    "Y <= 9*H^2 + 3*y^2 + 9*X^2 for x in (0, 1), H in [1, oo), y, X, Y in [0, oo)"
-    " if Y^2 <= 4*(2*(2*x*H^2)^2 + 2*(2*(y + H) + x*X)^2*X^2)",
-    by=via("Y <= 3*(2*H^2 + (2*(y + H) + X)*X)"),
+    "Y <= 12*H^2 + 3*y^2 + 9*X^2 for x in (0, 1), H in [1, oo), y, X, Y in [0, oo)"
+    " if Y^2 <= 4*(2*(3*x*H^2)^2 + 2*(2*(y + H) + x*X)^2*X^2)",
+    by=via("Y^2 <= 8*(3*H^2)^2 + 8*((2*(y + H) + X)*X)^2", "Y <= 3*(3*H^2 + (2*(y + H) + X)*X)"),
     note="y is c*B. The hypothesis is (63) with the sum of the errors at the vertices, and sqrt(d)*r^2 = E^2.",
 )
-paper.define("exponent(B, beta, X)", "42 + 2*beta^2 + B^2/16 + 36*X^2")
+paper.define("exponent(B, beta, X)", "55 + 2*beta^2 + B^2/16 + 36*X^2")
+absorbed = paper.check(
+    "Lemma C.1: an exponential absorbs a square",
+    "x^2*exp(y) <= 14*exp(2*z) for z in [0, oo), x in [0, 5*z], y in (-oo, z]",
+    by=via("x^2*exp(y) <= (5*z)^2*exp(z)"),
+)
 majorant = paper.check(
     "Lemma C.1: a majorant with small coefficients",
-    "(1 + B + Y/c_alg)^2*exp(4*Y + 4*c_alg*abs(beta)) <= 14*exp(2*exponent(B, beta, X))"
-    " for B, X in [0, oo), beta in R, Y in [0, 9*(1 + c_alg^2/2 + c_alg*abs(beta))^2 + 3*c_alg^2*B^2 + 9*X^2]",
-    by=via(
-        "4*Y + 4*c_alg*abs(beta) <= exponent(B, beta, X)",
-        "1 + B + Y/c_alg <= 5*exponent(B, beta, X)",
-        "(5*exponent(B, beta, X))^2 <= 14*exp(exponent(B, beta, X))",
-    ),
+    "(1 + B + Y/c_alg)^2*exp(4*Y + 4*c_alg*b) <= 14*exp(2*exponent(B, b, X))"
+    " for B, X, b in [0, oo), Y in [0, 12*(1 + c_alg^2/2 + c_alg*b)^2 + 3*c_alg^2*B^2 + 9*X^2]",
+    using=[absorbed.at(z="exponent(B, b, X)", x="1 + B + Y/c_alg", y="4*Y + 4*c_alg*b")],
+    note="b is |beta|.",
 )
 quantity("tube_moment", of="d, eps, r")  # E[(1 + B + |b_hat - b|/E)^2*exp(4*c*(|b_hat - b|/E + |beta|))]
+paper.define("three_factors", "(1 - 1/(2*d))^(-1/2)*(1 - 1/(4*d))^(-d/2)*(1 - 144/(C_tube*d))^(-(d + 1)/2)")
 independence = paper.assume(
     "B, beta and X are independent",
-    "tube_moment <= 14*exp(84)*(1 - 1/(2*d))^(-1/2)*(1 - 1/(4*d))^(-d/2)*(1 - 144/(C_tube*d))^(-(d + 1)/2)"
-    " for eps in (0, 1], r in [16*eps, oo)",
+    "tube_moment <= 14*exp(110)*three_factors for eps in (0, 1], r in [16*eps, oo)",
     reason="the mean of the majorant is a product of three chi-square generating functions",
-    using=[gaussians.chi2_generating_function, "(62)", variance, frame, one_vertex, sizes, young, majorant],
+    using=[
+        *(gaussians.chi2_generating_function, "(62)", variance, frame),
+        *(softplus, weighted_bias, one_vertex, sizes, young, majorant),
+    ],
 )
-paper.constant("C_61", "exp(88)", note="C on the right of (61). No effort is made to keep it small")
+logarithm = paper.check("Lemma C.1: a logarithm near 1", "-log(1 - x) <= 2*x for x in (0, 1/2]")
+bounded_in_d = paper.check(
+    "Lemma C.1: the generating functions are bounded in d",
+    "three_factors <= exp(1)",
+    using=[logarithm.at(x=x) for x in ("1/(2*d)", "1/(4*d)", "144/(C_tube*d)")],
+    by=via(
+        "-1/2*log(1 - 1/(2*d)) <= 1/2",
+        "-d/2*log(1 - 1/(4*d)) <= 1/4",
+        "-(d + 1)/2*log(1 - 144/(C_tube*d)) <= 1/4",
+        "log(three_factors) <= 1",
+    ),
+)
+paper.constant("C_61", "14*exp(111)", note="C on the right of (61). No effort is made to keep it small")
 lemma_c_1 = paper.check(
     "(61)",
     "tube_moment <= C_61 for eps in (0, 1], r in [16*eps, oo)",
     covers=["(61)", "Lemma C.1"],
-    using=[independence],
-    by=via("(1 - 1/(2*d))^(-1/2) <= 3/2", "(1 - 1/(4*d))^(-d/2) <= 6/5", "(1 - 144/(C_tube*d))^(-(d + 1)/2) <= 11/10"),
+    using=[independence, bounded_in_d],
     note="Both means in (61) are at most this one, since |b_hat| <= B + |b_hat - b|/E.",
 )
 
@@ -179,7 +215,7 @@ queries.step(
 log_normal = paper.check(
     "Theorem 5.1: the estimate of B is unbiased, with this variance",
     "integral(exp(x*z - x^2/2)*normpdf(z), z, -oo, oo) == 1"
-    " and integral((exp(x*z - x^2/2) - 1)^2*normpdf(z), z, -oo, oo) == exp(x^2) - 1 for x in (0, oo)",
+    " and integral(exp(x*z - x^2/2)^2*normpdf(z), z, -oo, oo) - 1 == exp(x^2) - 1 for x in (0, oo)",
     note="x^2 is 1/(m*eps^2).",
 )
 contraction = paper.check(
@@ -193,7 +229,7 @@ amplification = paper.check(
     note="x is |b_hat - b|/E.",
 )
 no_first_stage = paper.check(
-    "Theorem 5.1: the majorant serves with no first stage", "c_alg*B <= 9 + 3*c_alg^2*B^2 for B in [0, oo)"
+    "Theorem 5.1: the majorant serves with no first stage", "c_alg*B <= 12 + 3*c_alg^2*B^2 for B in [0, oo)"
 )
 quantity("learner_risk(m)", of="d, eps, r")  # E |u_hat - u|^2 for Algorithm 1, with m repeats
 noise = paper.assume(
@@ -204,10 +240,15 @@ noise = paper.assume(
     using=[both_queries, "(65)", log_normal, contraction, amplification, no_first_stage],
 )
 paper.constant("C_alg", "9*C_61/c_alg^2", note="a C for Algorithm 1. In the experiment 4096 is enough")
+enough = paper.check(
+    "Theorem 5.1: enough repeats",
+    "d*(exp(1/y) - 1)/2*9*M/(c_alg*x)^2 <= alpha"
+    " for alpha, x in (0, 1], C in [1, oo), M in (-oo, C], y in [9*C/c_alg^2*d/(alpha*x^2), oo)",
+    by=via("y >= 1", "0 <= exp(1/y) - 1 <= 2/y", "(exp(1/y) - 1)*M <= 2/y*C"),
+)
 paper.check(
     "Theorem 5.1",
     "learner_risk(m) <= alpha for eps, alpha in (0, 1], r in [16*eps, oo), m in 1..oo"
-    " if m >= C_alg*d/(alpha*eps^2*delta^2)",
-    using=[noise, lemma_c_1, scale],
-    by=via("1/(m*eps^2) <= alpha*delta^2/(C_alg*d)", "1/(m*eps^2) <= 1", "exp(1/(m*eps^2)) - 1 <= 2/(m*eps^2)"),
+    " if m*eps^2 >= C_alg*d/(alpha*delta^2)",
+    using=[noise, lemma_c_1, scale, enough.at(x="delta", C="C_61", M="tube_moment", y="m*eps^2")],
 )

@@ -21,12 +21,15 @@ on_a_line = paper.check(
     "(21): the second branch is affine in u",
     "norm(a1 - (u + s*v))^2/2 - norm(u + s*v)^2/2 == f2(a1) - s*dot(a1, v) for s in R, v in R^d",
 )
-all_rounds = family.step(
+line = paper.block(
+    "for eps in (0, oo), x, s in R where y(t) = unknown, first(t) = unknown, second(t) = unknown, along(t) = unknown,"
+    " mean(t, s) = eps*softmax(first(t), second(t) - s*along(t)), p(t, s) = weight(first(t), second(t) - s*along(t)),"
+    " score(s) = -16*d*(x + s) - sum((y(t) - mean(t, s))*eps*p(t, s)*along(t), t, 1, n)"
+)
+all_rounds = line.step(
     "(21) for n observations, along any line",
-    "-diff(diff(-8*d*(x + s)^2 - sum((y(t) - mean(t, s))^2/2, t, 1, n), s), s)"
-    " == 16*d + sum(diff(mean(t, s), s)^2 - (y(t) - mean(t, s))*diff(diff(mean(t, s), s), s), t, 1, n) for x, s in R"
-    " where y(t) = unknown, first(t) = unknown, second(t) = unknown, along(t) = unknown,"
-    " mean(t, s) = eps*softmax(first(t), second(t) - s*along(t))",
+    "diff(-8*d*(x + s)^2 - sum((y(t) - mean(t, s))^2/2, t, 1, n), s) == score(s) and -diff(score(s), s) == 16*d"
+    " + sum((eps*p(t, s)*along(t))^2 - (y(t) - mean(t, s))*eps*p(t, s)*(1 - p(t, s))*along(t)^2, t, 1, n)",
     note="u moves by s along a unit vector. A symmetric matrix is fixed by its quadratic form.",
 )
 fisher_identity = paper.assume(

@@ -15,7 +15,7 @@ holder = paper.assume(
     "0 <= ball(t, s) <= pi*s^2/gamma(d/2 + 1)^(2/d)*critical(t) for d in 3..oo, t in 1..oo, s in (0, oo)",
     reason="the factor is the volume of the ball to the power 2/d",
 )
-paper.define("sobolev(k)", "k/(4*(k - 2))*(gamma(k)/(gamma(k/2)*gamma(k/2 + 1)))^(2/k)")
+paper.define("sobolev(k)", "k/(4*(k - 2))*(gamma(k)/gamma(k/2)/gamma(k/2 + 1))^(2/k)")
 paper.constant("C_32", "3*(2/(3*pi))^(2/3)", note="the least C in (31) and (32) that Sobolev's inequality gives")
 small_ball = paper.check(
     "(32)",
@@ -24,17 +24,34 @@ small_ball = paper.check(
 )
 
 
-@paper.lemma("(32): the constant is below 1 from d = 4", "sobolev(d) <= 1 for d in 4..oo")
-def below_one(proof):
-    central = proof.step(
-        None,
-        "gamma(d)/(gamma(d/2)*gamma(d/2 + 1)) <= 2^d/sqrt(2*pi*d)",
-        using=[library.wendel.at(x="d/2", s="1/2")],
-    )
-    proof.step(None, "sobolev(d) <= d/(d - 2)*(2*pi*d)^(-1/d)", using=[central])
-    proof.step(None, "d/(d - 2)*(2*pi*d)^(-1/d) <= 1")
-
-
+duplication = paper.check(
+    "(32): the gamma function in Sobolev's constant",
+    "gamma(d)/gamma(d/2) == 2^(d - 1)*gamma(d/2 + 1/2)/sqrt(pi)",
+)
+half_step = paper.check(
+    "(32): half a step of the gamma function",
+    "gamma(d/2 + 1/2)/gamma(d/2 + 1) <= sqrt(2/d)",
+    using=[library.wendel.at(x="d/2", s="1/2")],
+)
+central = paper.check(
+    "(32): the ratio of gamma functions",
+    "x/y <= 2^d/sqrt(2*pi*d) for x, y, z in (0, oo) if x == 2^(d - 1)*z/sqrt(pi) and z/y <= sqrt(2/d)",
+)
+root = paper.check(
+    "(32): the root of that ratio",
+    "d/(4*(d - 2))*x^(2/d) <= 1 for d in 4..oo, x in (0, 2^d/sqrt(2*pi*d)]",
+    by=via("x^(2/d) <= 4*(2*pi*d)^(-1/d)", "d/(d - 2)*(2*pi*d)^(-1/d) <= 1"),
+)
+below_one = paper.check(
+    "(32): the constant is below 1 from d = 4",
+    "sobolev(d) <= 1 for d in 4..oo",
+    using=[
+        duplication,
+        half_step,
+        central.at(x="gamma(d)/gamma(d/2)", y="gamma(d/2 + 1)", z="gamma(d/2 + 1/2)"),
+        root.at(x="gamma(d)/gamma(d/2)/gamma(d/2 + 1)"),
+    ],
+)
 paper.check("(32): the constant is largest at d = 3", "sobolev(3) == C_32 and 1 < C_32")
 
 direction = paper.check(
@@ -59,8 +76,7 @@ lemma_3_3 = paper.check(
 second_branch = paper.check("(25): the second branch is at most 1", "f2(a1) <= 1 if norm(a1) <= 1 and norm(u) <= 1/2")
 decay = paper.check("(25): the weight decays", "weight(s, t)^2 <= exp(-2*pos(s - 1)) for s in [0, oo), t in (-oo, 1]")
 paper.define("dyadic", "1 + sum(4^(j + 1)*exp(-2*(2^j - 1)), j, 0, oo)")
-paper.constant("C_25", "7.3242176", note="the dyadic sum in (25), rounded up")
-dyadic_sum = paper.check("(25): the dyadic sum", "C_25 - 1e-7 <= dyadic <= C_25")
+paper.bound("(25): the dyadic sum", "C_25", sup="dyadic", digits=10, note="the best constant of the sum in (25)")
 shells = paper.assume(
     "The dyadic shells",
     "weighted(t) <= ball(t, sqrt(r2))*leverage(t) + sum(exp(-2*(2^j - 1))*(ball(t, 2^(j + 1)*sqrt(r2))*leverage(t)), j, 0, oo)"
@@ -209,24 +225,44 @@ increment = paper.check(
 fourth_moment = paper.check("The fourth moment of n rounds", "sum(6*(t - 1) + 3, t, 1, n) == 3*n^2")
 cuculescu = paper.assume(
     "Cuculescu's projections",
-    "cost <= budget*(sqrt(x) + N*sqrt(6^2/(6 - 1)) + sum(sqrt(3*6^4/(6^2 - 1)*d/(x*6^j)), j, N + 1, oo))^2"
+    "cost <= budget*(sqrt(x) + N*sqrt(6^2/(6 - 1)) + sqrt(3*6^4/(6^2 - 1)*d/x)*sum(6^(-j/2), j, N + 1, oo))^2"
     " for N in 0..oo, x in (0, oo)",
     source="Cuculescu (1971), which the paper does not cite; docs/bandit-convex.md derives this form",
     using=[increment, fourth_moment, gaussians.moments, score_bound, "(57)", score_identity, submartingale],
 )
 paper.define("levels(N)", "sqrt(6) + N*sqrt(36/5) + sqrt(648/35*d/6^N)/(sqrt(6) - 1)")
 paper.define("level_count", "ceil((log(d) - 0.86)/log(6))")
-summed = paper.check(
-    "The envelope from N levels", "cost <= budget*levels(N)^2 for N in 0..oo", using=[cuculescu.at(x=6, N="N")]
+geometric = paper.check(
+    "The levels above N",
+    "sqrt(6) + N*sqrt(6^2/(6 - 1)) + sqrt(3*6^4/(6^2 - 1)*d/6)*sum(6^(-j/2), j, N + 1, oo) == levels(N) for N in 0..oo",
+    by=via("sum(6^(-j/2), j, N + 1, oo) == 6^(-N/2)/(sqrt(6) - 1)"),
+)
+last_level = paper.check(
+    "The cost of the first and last levels",
+    "sqrt(6) + (x - z)/log(6)*sqrt(36/5) + sqrt(648/35)*exp(z/2)/(sqrt(6) - 1) <= 3/2*(x + 3.85)"
+    " for x in [0, oo), z in [0.86 - log(6), 0.86]",
+    by=via(
+        "sqrt(36/5)/log(6) <= 3/2", "sqrt(6) - z/log(6)*sqrt(36/5) + sqrt(648/35)*exp(z/2)/(sqrt(6) - 1) <= 3/2*3.85"
+    ),
 )
 window = paper.check(
     "The best number of levels",
-    "levels(N) <= 3/2*(log(d) + 3.85) for N in [(log(d) - 0.86)/log(6), (log(d) - 0.86)/log(6) + 1]",
+    "0 <= levels(N) <= 3/2*(log(d) + 3.85) for N in [0, oo) if 0.86 - log(6) <= log(d) - N*log(6) <= 0.86",
+    using=[last_level.at(x="log(d)", z="log(d) - N*log(6)")],
+)
+summed = paper.check(
+    "The envelope from N levels",
+    "cost <= budget*(3/2*(log(d) + 3.85))^2 for N in 0..oo if 0.86 - log(6) <= log(d) - N*log(6) <= 0.86",
+    using=[geometric, window, cuculescu.at(x=6)],
+    by=via("cost <= budget*levels(N)^2", "levels(N)^2 <= (3/2*(log(d) + 3.85))^2"),
+)
+rounded = paper.check(
+    "A whole number of levels", "level_count >= 0 and 0.86 - log(6) <= log(d) - level_count*log(6) <= 0.86"
 )
 for_every_d = paper.check(
     "(34) for every d, with no unknown constant",
     "cost <= 9/4*(log(d) + 3.85)^2*budget",
-    using=[summed.at(N="level_count"), window.at(N="level_count")],
+    using=[rounded, summed.at(N="level_count")],
     extra=True,
 )
 paper.constant("C_34", "5.7", note="C in (15) and (34), for d >= 50")
