@@ -107,14 +107,17 @@ class Words:
         return self.reduced((Letter(letter),))
 
     def _inverse(self, matrix: Term) -> Sum:
-        """(c*A)^-1 = A^-1/c, for A the identity or one letter. Otherwise it is a letter of its own."""
-        match list(self.normal(matrix).items()):
+        """(c*A)^-1 = A^-1/c. A sum gives up the coefficient of its least word, if that is not 0."""
+        x = self.normal(matrix)
+        match list(x.items()):
             case [((), c)]:
                 return {(): self.algebra.inverse(c)}
             case [((Letter(a, is_transposed),), c)]:
                 inverse = self.normal(a.args[0]) if a.op == "inv" else self.reduced((Letter(make("inv", a)),))
                 return self.scaled(self.algebra.inverse(c), self.transposed(inverse) if is_transposed else inverse)
-        return self.reduced((Letter(make("inv", self.spelled(matrix))),))
+        least = x[min(x, key=order)] if x else {}
+        factor = UNIT if self.algebra.sign(least) & ZERO_SIGN else self.algebra.inverse(least)
+        return self.scaled(factor, self.reduced((Letter(make("inv", self.term_of(self.scaled(factor, x), matrix))),)))
 
     def _partial_trace(self, word: Word, matrix: Term, n: Term) -> Sum:
         if not word:

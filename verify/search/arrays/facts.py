@@ -12,7 +12,7 @@ from ...kernel.algebra.polys import Poly, term_of
 from ...kernel.arrays.notation import dot, minus, plus, scale, times, transpose
 from ...kernel.arrays.shapes import cols, rows, shape
 from ...kernel.arrays.words import Sum, Word, word_term
-from ...kernel.terms import Term, make, relation
+from ...kernel.terms import Term, make, relation, subterms
 from ..holes import Hole
 from .lemmas import CAUCHY_SCHWARZ_OF_FORMS, DOT_BOUND, TRIANGLE, Form
 from .survey import Survey
@@ -101,10 +101,10 @@ def norm_facts(survey: Survey, *, expand_norms: bool) -> Iterator[Step]:
             normed += [x, y]
     if expand_norms:
         normed = list(survey.factors)
-    elif triangles := list(_triangles(survey)):
-        yield from (_lemma(TRIANGLE.at, *sides) for sides in triangles)
     else:
-        for x in survey.normed:
+        yield from (_lemma(TRIANGLE.at, *sides) for sides in _triangles(survey, survey.normed))
+        claimed = [x for x in survey.normed if make("norm", x) in subterms(survey.goal.claim)]
+        for x in () if any(_triangles(survey, claimed)) else claimed:
             parts = _summands(survey, x)
             yield from (_lemma(TRIANGLE.at, plus(*parts[:i]), parts[i]) for i in range(1, len(parts)))
             normed += parts
@@ -118,10 +118,11 @@ def _is_written(survey: Survey, x: Term, y: Term) -> bool:
 
 
 def _summands(survey: Survey, x: Term) -> list[Term]:
-    """The words of a vector, gathered by their first letters."""
-    groups: dict[object, Sum] = {}
-    for word, c in survey.words.normal(x).items():
-        groups.setdefault(word[0], {})[word] = c
+    """The words of a vector, gathered by the matrices that they start with, if there are any."""
+    groups: dict[Word, Sum] = {}
+    form = survey.words.normal(x)
+    for word, c in form.items():
+        groups.setdefault(word[: len(word) > 1 or max(map(len, form)) == 1], {})[word] = c
     return [survey.words.term_of(group, x) for group in groups.values()]
 
 
@@ -140,9 +141,9 @@ def _operator_norms(survey: Survey, x: Term) -> Iterator[Step]:
         yield from _operator_norms(survey, y)
 
 
-def _triangles(survey: Survey) -> Iterator[tuple[Term, Term]]:
+def _triangles(survey: Survey, normed: list[Term]) -> Iterator[tuple[Term, Term]]:
     """Multiples of two normed vectors that add up to a third."""
-    for x, y, z in permutations(survey.normed[:6], 3):
+    for x, y, z in permutations(normed[:6], 3):
         if x.key < y.key and (weights := coordinates(survey, z, x, y)):
             yield scale(weights[0], x), scale(weights[1], y)
 

@@ -10,7 +10,7 @@ from ...kernel.arrays.numbers import words_of
 from ...kernel.arrays.shapes import mentions_arrays, rows
 from ...kernel.arrays.words import Sum, Word, flipped, order, word_term
 from ...kernel.evident import is_evident
-from ...kernel.terms import RELATIONS, Term, defined, subterms
+from ...kernel.terms import RELATIONS, Term, defined, num, subterms
 from ..problem import Problem
 from .lemmas import Form
 
@@ -50,6 +50,13 @@ class Survey:
     @cached_property
     def normed(self) -> list[Term]:
         return self.distinct(t.args[0] for t in self.with_op("norm"))
+
+    @cached_property
+    def has_long_roots(self) -> bool:
+        """Whether expanding the claim would leave a sum of inner products under a root."""
+        uses = (t for t in subterms(self.goal.claim) if not (t.op == "pow" and t.args[1] is num(2)))
+        norms = (arg for t in uses for arg in t.args if arg.op == "norm" and arg in self.parts)
+        return any(len(self.words.normal(norm.args[0])) > 1 for norm in norms)
 
     @cached_property
     def written(self) -> list[Term]:

@@ -79,15 +79,15 @@ def numbers_of_arrays(problem: Problem) -> Iterator[Option]:
         yield from _by_definition(survey)
         if steps := [*inverses.inverse_facts(survey), *facts.block_facts(survey)]:
             yield Option("formulas for inverses and blocks", partial(_learn, steps), 0)
-    has_long_norms = any(len(survey.words.normal(x)) > 1 for x in survey.normed)
+    costs = {False: 0, True: 2 if survey.has_long_roots else 0}  # with norms whole, and expanded
     yield Option("to numbers", partial(_to_numbers, (), False), 0)
-    if has_long_norms:
-        yield Option("to numbers, expanding norms", partial(_to_numbers, (), True), 0)
+    if any(len(survey.words.normal(x)) > 1 for x in survey.normed):
+        yield Option("to numbers, expanding norms", partial(_to_numbers, (), True), costs[True])
     if problem.op == ">=":
         yield Option("a sum of squares", partial(_sum_of_squares, survey), 0)
         yield from _complete_a_square(survey)
-    for expand_norms in (False, True):
-        yield Option("to numbers, with bounds", partial(_with_bounds, survey, expand_norms), 0, commits=expand_norms)
+    for expands, cost in costs.items():
+        yield Option("to numbers, with bounds", partial(_with_bounds, survey, expands), cost, commits=expands)
 
 
 def _to_numbers(steps: Iterable[Step], expand_norms: bool, hole: Hole) -> None:
