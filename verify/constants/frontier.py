@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -26,11 +27,13 @@ from .recognition import closed_forms
 
 MAX_TURNS = 12
 MAX_WITNESSES = 4
+NO_VALUE = arb(2)  # the height where the claim is undefined
+MAX_FORM_LENGTH = 16
 EXACT_INTEGERS = 10**40
 
 
 def violation(claim: Term) -> Height:
-    """Positive where the claim fails: its deficit as a share of its summands, or 2 where it has no value."""
+    """Positive where the claim fails: its deficit as a share of its summands."""
     parts = {part: list(_summands(part)) for part in conjuncts(claim)}
 
     def of_part(read: Read, part: Term) -> arb:
@@ -45,8 +48,8 @@ def violation(claim: Term) -> Height:
         try:
             heights = [of_part(read, part) for part in parts]
         except NoValue:
-            return arb(2)
-        return max(heights, key=lambda h: h.mid() if h.is_finite() else arb(0))
+            return NO_VALUE
+        return reduce(arb.max, heights)
 
     return height
 
@@ -115,10 +118,11 @@ class Frontier:
                 return False
             assert self.failing is not None
             pins = {self.x: self.first if self.axis.is_integer else self._rounded(self.digits)}
-            start = self.landscape.at(self.failing.coordinates, pins)
+            start = None if self.landscape.is_costly else self.landscape.at(self.failing.coordinates, pins)
             found = start and self.landscape.polish(self.landscape.climb(start, pins), pins)
             if not fails(found) and len(self.landscape.axes) > 1:
                 found = self.landscape.summit(starts=2, pins=pins)
+                self.landscape.budget.check()
             if found is None or not fails(found):
                 return True
             spot = found
@@ -131,17 +135,20 @@ class Frontier:
 
     def _cross(self, spot: Spot) -> bool:
         landscape, side = self.landscape, self.side
-        last, first, failing = self.place(spot), None, spot
+        last, first, failing, relapses = self.place(spot), None, spot, 0
         values = {landscape.chart.value(spot.coordinates, self.index, u) for u in self._stations()}
         for value in sorted((v for v in values if v is not None and (v - last) * side > 0), key=lambda v: v * side):
             tried = landscape.at(spot.coordinates, self.held(spot, value))
             if tried and fails(tried):
+                if self.is_nearest and tried.height == NO_VALUE != spot.height:
+                    return False
+                relapses += first is not None
                 last, first, failing = value, None, tried
             elif tried or landscape.is_excluded:
                 first, self.reach = value if first is None else first, value
                 if self.is_nearest:
                     break
-        if first is None:
+        if first is None or (relapses > 3 and abs(last) > 10**20):  # it oscillates for ever
             return False
         bits = 14 + bits_for(self.digits) - 30 if landscape.is_costly else max(bits_for(self.digits), 50)
         while (middle := _middle(last, first, bits, self.axis.is_integer)) is not None:
@@ -180,7 +187,8 @@ class Frontier:
         assert self.failing is not None
         for form in closed_forms(self.first, 20 if self.landscape.is_costly else 44):
             value = value_of(form) or fmpq(0)
-            if (value - self.last) * self.side >= 0 and (form.op == "num" or not self.landscape.is_costly):
+            is_short = len(str(form)) <= (5 if self.landscape.is_costly else 9 if self.is_nearest else MAX_FORM_LENGTH)
+            if is_short and (value - self.last) * self.side >= 0:
                 pins = self.held(self.failing, form.value if form.op == "num" else form)
                 is_open = (
                     witness_at(self.statement, self.landscape.chart.point(self.failing.coordinates, pins)) is not None

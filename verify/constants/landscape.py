@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -17,7 +18,7 @@ from ..falsify.tape import Meter, Tape
 from ..kernel.errors import Rejected
 from ..kernel.evident import opened
 from ..kernel.goals import Goal
-from ..kernel.statements import Statement
+from ..kernel.statements import Domain, Statement
 from ..kernel.terms import BINDERS, TRUE, Term, conjunction, substitute, subterms
 from .charts import Chart, Coordinates, Pins, is_open, spread
 from .recognition import simplified
@@ -25,6 +26,7 @@ from .recognition import simplified
 Read = Callable[[Term], arb]  # the value of a term at a point, or the slack of a formula. It may raise `NoValue`
 Height = Callable[[Read], arb]
 BINDER_WORK = 80_000
+COSTLY_REACH = 4.0  # sums and integrals are evaluated out to about 10^12
 _LEAST_BITS = 16  # a height that is known less well is left out
 
 
@@ -55,6 +57,18 @@ def quicker(term: Term, region: Statement) -> Term:
     return substitute(term, {t: form for t, form in forms.items() if not has_binder(form)}) if forms else term
 
 
+class _SharingTape(Tape):
+    """Shares the values of sums and integrals with the other landscapes of the same problem."""
+
+    def step(self, t: Term) -> tuple[Callable[..., arb], Sequence[Term]]:
+        return _binder_step(t) if t.op in BINDERS else super().step(t)
+
+
+@lru_cache(maxsize=16)
+def _binder_step(binder: Term) -> tuple[Callable[..., arb], Sequence[Term]]:
+    return Tape((), Meter(BINDER_WORK)).step(binder)
+
+
 class Landscape:
     """Heights over the domains and hypotheses of a statement. Its claim shows how costly they are."""
 
@@ -68,21 +82,27 @@ class Landscape:
         self.undefined: list[Point] = []
         self.is_excluded = False  # the last point fails a hypothesis or lies outside a domain
         self._variables = region.variables
-        self._tape = Tape(self._variables, Meter(BINDER_WORK))
+        self._tape = _SharingTape(self._variables, Meter(BINDER_WORK))
         self._guards = [c for domain in region.domains for c in domain.conditions] + list(region.hypotheses)
 
     def at(self, coordinates: Sequence[float], pins: Pins = {}) -> Spot | None:
-        within = tuple(min(max(u, -REACH), REACH) for u in coordinates)
+        within = tuple(self._within(axis, u) for axis, u in zip(self.axes, coordinates, strict=True))
         return self.spot(self.chart.point(within, pins), within)
+
+    def _within(self, axis: Domain, u: float) -> float:
+        if abs(u) >= REACH and not is_open(axis, int(u > 0)):
+            return math.copysign(REACH, u)
+        return math.copysign(min(abs(u), COSTLY_REACH if self.is_costly else REACH), u)
 
     def spot(self, point: Point, coordinates: Coordinates | None = None, bits: int = 0) -> Spot | None:
         """None where the point is not admissible, or the height cannot be found."""
         self.budget.check()
         bits, height, self.is_excluded = bits or self.bits, arb("nan"), False
-        for precision in (bits + 28, 2 * bits + 56) if self.is_costly else (bits + 48, 3 * bits + 300, 4 * bits + 4500):
+        precisions = (bits + 28, 2 * bits + 56) if self.is_costly else (bits + 48, 3 * bits + 300, 4 * bits + 4500)
+        for precision in precisions:
             with ctx.workprec(precision):
                 known = balls(point)
-                read = partial(self._read, [known[x] for x in self._variables])
+                read = partial(self._read, [known[x] for x in self._variables], precision == precisions[-1])
                 try:
                     self.is_excluded = any(read(guard) < 0 for guard in self._guards)
                     if self.is_excluded:
@@ -102,10 +122,11 @@ class Landscape:
             self.best = found
         return found
 
-    def _read(self, values: list[arb], term: Term) -> arb:
+    def _read(self, values: list[arb], is_last: bool, term: Term) -> arb:
+        """Near the edge of a function's domain, a value may be lost to rounding until the last precision."""
         slot = self._tape.add(term)
         value = self._tape.run(values, slot)
-        if not value.is_finite() and self._tape.seems_undefined(values, slot):
+        if is_last and not value.is_finite() and self._tape.seems_undefined(values, slot):
             raise NoValue
         return value
 
@@ -113,7 +134,7 @@ class Landscape:
         """Spots all over the domain, the highest first. Coarse ones come first, so time may cut the scan short."""
         free = [axis for axis in self.axes if axis.variable not in pins]
         allowance, spots = self.budget.share(share), []
-        for values in spread(free):
+        for values in islice(spread(free), 40 * len(free) + 1 if self.is_costly else None):
             chosen = dict(zip((axis.variable for axis in free), values, strict=True))
             if spot := self.at([chosen.get(axis.variable, 0.0) for axis in self.axes], pins):
                 spots.append(spot)
@@ -127,12 +148,17 @@ class Landscape:
         with suppress(OutOfTime):
             for spot in _apart(self.scan(pins), 1 if self.is_costly else starts):
                 found.append(spot)
-                if self.is_costly and all(abs(u) > 3.4 for u in spot.coordinates):
+                if self.is_costly and self.is_far(spot, pins):
                     return spot
                 found.append(self.climb(spot, pins, tolerance=1e-3))
             if found:
                 return self.polish(max(found, key=level), pins)
         return max(found if pins else [*found, self.best], key=level, default=None)
+
+    def is_far(self, spot: Spot, pins: Pins) -> bool:
+        """Whether each variable is so near an end that a costly climb would gain nothing."""
+        pairs = zip(self.axes, spot.coordinates, strict=True)
+        return all(abs(u) > 3.4 for axis, u in pairs if axis.variable not in pins)
 
     def polish(self, spot: Spot, pins: Pins = {}) -> Spot:
         spot = self.to_ends(self.climb(spot, pins, step=0.01), pins)

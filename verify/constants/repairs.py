@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..budget import Budget
-from ..falsify import admissible_point
+from ..budget import Budget, OutOfTime
+from ..decide import Decision
+from ..falsify import admissible_point, find_witness
 from ..kernel.parser import parse
-from .edits import Edit, Original, edits_of
-from .points import check_evaluable
+from ..kernel.statements import Statement
+from .edits import Edit, Original, end_searches, plain_edits
+from .frontier import fails, failures
+from .literals import number_searches
+from .points import check_evaluable, simple_witness
 from .proving import Prover, Settled
 
 
 class Repair(NamedTuple):
-    kind: str  # "sign", "point", "constant", "range", "hypothesis" or "factor"
+    kind: str  # "sign", "point", "constant", "range", "hypothesis", "factor" or "offset"
     change: str
     statement: str
     settled: Settled
@@ -52,10 +57,10 @@ class Repairs:
 def find_repairs(text: str, digits: int, count: int, budget: Budget) -> Repairs:
     statement = parse(text)
     check_evaluable(statement, "a repair")
-    decision = Prover().decide(statement, budget.share(0.5)).decision
+    decision = _decided(statement, budget)
     if decision.witness is None:
         return Repairs(decision.verdict, reason=decision.reason)
-    edits = edits_of(Original(text, statement, decision.witness), digits, budget.share(0.45))
+    edits = _edits(Original(text, statement, decision.witness), digits, budget.share(0.45))
     found: dict[int, Repair] = {}
     for allowance, tries in _rounds(budget, lambda: bool(found)):
         for i, edit in enumerate(edits):
@@ -68,10 +73,32 @@ def find_repairs(text: str, digits: int, count: int, budget: Budget) -> Repairs:
     return Repairs(decision.verdict, decision.witness.texts, repairs, "" if repairs else "no repair was proved in time")
 
 
+def _decided(statement: Statement, budget: Budget) -> Decision:
+    """The statement is probably false, so a witness is sought first."""
+    with suppress(OutOfTime):
+        if witness := find_witness(statement, budget.share(0.1), effort=1):
+            return Decision(witness.verdict, witness=witness)
+    landscape = failures(statement, budget.share(0.2))
+    spot = landscape.summit() if statement.domains else None
+    if spot and fails(spot) and (witness := simple_witness(statement, landscape.chart, spot, budget.share(0.1))):
+        return Decision(witness.verdict, witness=witness)
+    return Prover().decide(statement, budget.share(0.7)).decision
+
+
+def _edits(original: Original, digits: int, budget: Budget) -> list[Edit]:
+    """The nearest first."""
+    edits, searches = plain_edits(original), list(end_searches(original, digits))
+    searches += number_searches(original, digits) if original.witness.verdict == "refuted" else ()
+    for done, search in enumerate(searches):
+        if budget.left > 0 and (edit := search(budget.share(max(0.3, 1 / (len(searches) - done))))):
+            edits.append(edit)
+    return sorted(edits, key=lambda edit: edit.distance)
+
+
 def _rounds(budget: Budget, has_one: Callable[[], bool]) -> Iterator[tuple[Callable[[], Budget], slice]]:
     """A short try at the sharpest form of each edit; then at looser ones; then, if all failed, a long one."""
     whole = budget.left
-    yield (lambda: Budget(min(whole / 8, budget.left))), slice(0, 1)
+    yield (lambda: Budget(min(whole / 6, budget.left))), slice(0, 1)
     yield (lambda: Budget(min(whole / 5, budget.left))), slice(1, None)
     if not has_one():
         yield (lambda: budget.share(0.6)), slice(0, 1)
