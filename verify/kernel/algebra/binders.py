@@ -21,6 +21,7 @@ MAX_WRITTEN_OUT = 64
 MAX_WRITTEN_SIZE = 20_000
 MAX_MOVED = 8
 MAX_DEGREE = 64
+STANDARD_NAMES = {"sum": "k_", "prod": "k_", "integral": "t_"}
 
 
 def _is_defined(algebra: Algebra, term: Term) -> bool:
@@ -38,7 +39,7 @@ def _is_range(t: Term) -> bool:
 def _renamed(algebra: Algebra, t: Term) -> tuple[Term, Term]:
     """The body, in a standard variable about which the facts say nothing."""
     body, bound = t.args[:2]
-    x = fresh(var("t_" if t.op == "integral" else "k_", bound.sort), [*t.free, *algebra.facts.order])
+    x = fresh(var(STANDARD_NAMES[t.op], bound.sort), [*t.free, *algebra.facts.order])
     return substitute(body, {bound: x}), x
 
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import wraps
+
+from ...kernel.algebra.binders import STANDARD_NAMES
 from ...kernel.algebra.polys import Poly, atoms_of, term_of
 from ...kernel.terms import Term, fresh, substitute, subterms, var
-from ..problem import Problem
+from ..problem import MoveFunction, Option, Problem
 from ..shapes import raw_slope
 from .bodies import Body, outer_binders
 from .closed_forms import is_written_out
@@ -13,6 +17,18 @@ from .closed_forms import is_written_out
 def open_binders(problem: Problem) -> list[Term]:
     """The outermost ones that the normal form does not evaluate."""
     return [t for t in outer_binders(problem.term) if not is_written_out(Body(problem.goal, t))]
+
+
+def second_look(offer: MoveFunction) -> MoveFunction:
+    """Makes a move dearer on the normal form of a claim: it has had its turn on the claim as written."""
+
+    @wraps(offer)
+    def options(problem: Problem) -> Iterator[Option]:
+        binders = outer_binders(problem.term)
+        extra = 2 * (bool(binders) and all(t.args[1].value.startswith(tuple(STANDARD_NAMES.values())) for t in binders))
+        return (option._replace(cost=option.cost + extra) for option in offer(problem))
+
+    return options
 
 
 def new_variable(problem: Problem, *taken: Term) -> Term:

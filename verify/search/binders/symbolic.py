@@ -20,7 +20,7 @@ from ..shapes import grouped
 from .bodies import Body, has_binder, is_opaque
 from .primitives import Split, by_pairing
 
-MAX_CALLS = 500_000
+MAX_CALLS = 2_000_000
 _ELEMENTARY = ("exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf", "erfc")
 
 

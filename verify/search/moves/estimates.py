@@ -27,7 +27,7 @@ from ..binders import bounds
 from ..binders.bodies import Body, is_opaque
 from ..binders.bounds import Bound, simplified
 from ..binders.closed_forms import evaluate
-from ..binders.occurrences import new_variable, open_binders, rate_in
+from ..binders.occurrences import new_variable, open_binders, rate_in, second_look
 from ..binders.rewriting import Rewriting, axiom_instance
 from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
@@ -141,7 +141,7 @@ def _options(site: Site, candidates: Candidates = _candidates) -> Iterator[Optio
             lemma = relation(place.binder, op[0] if is_strict else op, bound.value)
             run = partial(_bounded, place, bound, lemma, claim, term_of(rate) if is_linear else None)
             # Where samples have vouched for both halves, the bound is likely to serve.
-            yield Option(bound.name, run, cost - 1 + (offered > 0 or not any(problem.samples.signs(weaker))))
+            yield Option(bound.name, run, max(cost - 2, -1) + (offered > 0) + (not any(problem.samples.signs(weaker))))
             offered += 1
 
 
@@ -200,6 +200,7 @@ def _by_monotonicity(site: Site, lemma: Term, claim: Term, hole: Hole) -> Hole:
 
 
 @move(*SIGNED, order=AS_WRITTEN + 3, depth=1)
+@second_look
 def bounded_binder(problem: Problem) -> Iterator[Option]:
     for binder in open_binders(problem):
         if binder.free or is_opaque(binder):

@@ -12,7 +12,7 @@ from ...kernel.statements import Statement
 from ...kernel.terms import ONE, RELATIONS, ZERO, Term, fresh, is_infinite, relation, substitute, var
 from ..binders.bodies import Body, is_opaque, outer_binders, outermost
 from ..binders.bounds import simplified
-from ..binders.occurrences import open_binders
+from ..binders.occurrences import open_binders, second_look
 from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, Option, Problem, move
 from ..shapes import raw_slope
@@ -34,6 +34,7 @@ def _neighbours(problem: Problem, body: Body) -> list[Term]:
 
 
 @move(*INEQUALITIES, order=AS_WRITTEN + 2.8, depth=1)
+@second_look
 def cauchy_schwarz(problem: Problem) -> Iterator[Option]:
     """For three binders whose bodies satisfy w^2 == u*v."""
     for mixed in (t for t in open_binders(problem) if t.op != "prod"):
@@ -75,6 +76,7 @@ def _discriminant_lemma() -> tuple[Statement, Term, Term, Term]:
 
 
 @move(*INEQUALITIES, order=AS_WRITTEN + 2.9, depth=1)
+@second_look
 def jensen(problem: Problem) -> Iterator[Option]:
     """Reads a body as a function of the other bodies, and compares it with its tangent plane at their means."""
     for binder in (t for t in open_binders(problem) if t.op != "prod" and is_opaque(t)):

@@ -24,6 +24,7 @@ from ...kernel.terms import (
     var,
 )  # fmt: skip
 from ..binders.bodies import binders_in, has_binder, is_opaque, outermost
+from ..binders.occurrences import second_look
 from ..holes import Hole
 from ..problem import AS_WRITTEN, SIGNED, Option, Problem, move
 from .hypotheses import with_instances
@@ -32,6 +33,7 @@ MAX_UNKNOWNS = 10
 
 
 @move(*SIGNED, order=AS_WRITTEN + 4.5, depth=1)
+@second_look
 def induction_along_the_range(problem: Problem) -> Iterator[Option]:
     """The claim for each m up to n. That keeps the hypotheses, which speak of the whole range."""
     sums = [t for t in binders_in(problem.term, problem.goal) if t.op != "integral" and is_opaque(t)]

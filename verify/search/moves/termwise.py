@@ -14,7 +14,7 @@ from ...kernel.rules.evaluating import combination
 from ...kernel.terms import ONE, ZERO, Term, call, is_infinite, make, relation, substitute
 from ..binders.bodies import Body, has_binder, outer_binders
 from ..binders.bounds import simplified
-from ..binders.occurrences import open_binders, rate_in
+from ..binders.occurrences import open_binders, rate_in, second_look
 from ..binders.rewriting import Rewriting
 from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
@@ -69,6 +69,7 @@ def _factorwise(lemma: Term, rest: Term, hole: Hole) -> None:
 
 
 @move(*SIGNED, order=AS_WRITTEN + 4, depth=1)
+@second_look
 def rearranged(problem: Problem) -> Iterator[Option]:
     """A product becomes a sum of logarithms, and a double sum is taken in the other order."""
     for binder in open_binders(problem):
@@ -109,6 +110,7 @@ def _exchange(binder: Term, old: Term, new: Term, hole: Hole) -> None:
 
 
 @move(*INEQUALITIES, order=AS_WRITTEN + 2.7, depth=1)
+@second_look
 def along_an_end(problem: Problem) -> Iterator[Option]:
     """Divides by the coefficient of an integral, which then leaves the derivative in a variable of its ends."""
     integrals = [t for t in open_binders(problem) if t.op == "integral"]
