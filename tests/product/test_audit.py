@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from verify import Paper
+from verify import Paper, workers
 from verify.cli.audit import status_of
 
 # About an unknown function, so that no search can ever settle it.
@@ -243,6 +243,19 @@ def test_the_command_audits_a_file_a_folder_or_a_folder_of_packages(verify_comma
     assert [(row["paper"], row["item"], row["status"], row["assumes"]) for row in run.rows] == [
         ("mine", "(1)", "proved", []),
         ("mine", "(2)", "refuted", []),
+    ]
+
+
+def test_workers_that_are_spawned_as_on_macos_get_hints_and_an_authors_functions(verify_command, monkeypatch):
+    monkeypatch.setattr(workers, "LocalPool", partial(workers.LocalPool, start_method="spawn"))
+    Path("audit.py").write_text(
+        "from verify import Paper, via\npaper = Paper('mine')\npaper.define('gap(u)', '(u - 1)^2')\n"
+        "def run():\n    return 'ran'\npaper.computation('(1)', run)\n"
+        "paper.check('(2)', 'x^2 + 1 >= 2*x for x in [0, 2]', by=via('gap(x) >= 0'))"
+    )
+    assert [row["status"] for row in verify_command("audit", "audit.py", "--json", "--jobs", 1).rows] == [
+        "evidence",
+        "proved",
     ]
 
 

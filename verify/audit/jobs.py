@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from itertools import islice, product
@@ -16,6 +17,7 @@ from ..kernel.terms import Term
 from ..search import hints
 from .checks import Check, Citation, Lemma, Value
 from .evidence import identity
+from .loading import AUTHORS_MODULES
 from .paper import Paper
 from .vocabulary import Clauses
 
@@ -175,6 +177,9 @@ def fingerprint_of(*parts: object) -> str:
 def _pickled(check: Check) -> bytes:
     import cloudpickle
 
+    # A worker that was not forked cannot import an author's file.
+    for name in [name for name in sys.modules if name.startswith(AUTHORS_MODULES)]:
+        cloudpickle.register_pickle_by_value(sys.modules[name])
     try:
         return bytes(cloudpickle.dumps(check.experiment))
     except Exception as error:

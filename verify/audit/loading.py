@@ -14,6 +14,8 @@ from .. import papers
 from ..kernel.errors import InputError
 from .paper import Paper
 
+AUTHORS_MODULES = "verify_audit_"  # the start of their names
+
 
 def load_papers(source: str | Path) -> list[Paper]:
     """`source` is the name of a bundled audit, a Python file, a package, or a folder of those."""
@@ -54,7 +56,7 @@ def _makes_paper(file: Path) -> bool:
 def _load(file: Path) -> ModuleType:
     """Under a name of its own, so that it hides no other module. It may import the files beside it."""
     file = file.resolve()
-    name = f"verify_audit_{sha256(bytes(file)).hexdigest()[:12]}"
+    name = f"{AUTHORS_MODULES}{sha256(bytes(file)).hexdigest()[:12]}"
     for stale in [loaded for loaded in sys.modules if loaded.partition(".")[0] == name]:
         del sys.modules[stale]
     beside = str(file.parent.parent if file.name == "__init__.py" else file.parent)
