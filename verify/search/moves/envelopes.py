@@ -95,9 +95,9 @@ def _envelop(problem: Problem, found: Oscillation, x: Term, slope: Poly, hole: H
         len(growth) <= MAX_GROWTH_TERMS and all(e % 1 == 0 for m in growth for _, e in m),
         "the bound is too far from the wave's own",
     )
-    first = add(slope, algebra.product(growth, wave))
     if members_of(wave)[0].op in POLYNOMIALS:  # degrees no lower than the wave's can be differentiated again
-        first = in_one_basis(algebra, [first, wave], offset=1)[0]
+        slope = in_one_basis(algebra, [slope, wave], offset=1)[0]
+    first = add(slope, algebra.product(growth, wave))
     compact = product_term(*algebra.factor(first))
     first = algebra.normal(compact)
     second = add(slope_of(algebra, compact, x), algebra.product(growth, first))
