@@ -15,6 +15,9 @@ TRUE = {
     "sonin": "abs(legendre(n, x) + legendre(n + 1, x)) <= 2 for n in 0..oo, x in [-1, 1]",
     "sonin with a weight": "hermite(n, x)^2 <= 2^n*factorial(n)*exp(2*x^2) for n in 0..oo, x in R",
     "sonin from a cut on": "sqrt(x)*abs(besselj(1, x)) <= 0.9 for x in [1/2, oo)",
+    "a tangent": "gegenbauer(n, (d - 2)/2, t)/gegenbauer(n, (d - 2)/2, 1) >= 1 - n*(n + d - 2)/(d - 1)*(1 - t)"
+    " for n in 0..oo, d in 3..oo, t in [-1, 1]",
+    "one index": "besseli(n + d/2, 2) <= 2/gamma(n + d/2 + 1) for n in 0..oo, d in 1..oo",
     "markov": "abs(diff(chebyshevt(n, x), x, x)) <= n^2 for n in 0..oo, x in [-1, 1]",
     "two steps": "chebyshevt(n, 1 + x) >= 1 + n^2*x for n in 0..oo, x in [0, oo)",
     "two steps at a rate": "hermite(n, x) > 0 for n in 0..oo, x in (0, oo) if x^2 >= 2*n",
@@ -41,7 +44,7 @@ TRUE = {
     "motzkin": f"x^4*y^2 + x^2*y^4 + z^6 >= 3*x^2*y^2*z^2 for {REAL}",
     "irrational zeros": f"(x^2 + y^2 + z^2)^2 >= 3*(x^3*y + y^3*z + z^3*x) for {REAL}",
     "strict": f"x^4 + y^4 + z^4 + 1 > x*y*z + x*y for {REAL}",
-    "a ball": f"x + y + z <= sqrt(3) for {REAL} if x^2 + y^2 + z^2 <= 1",
+    "a ball": f"x + 2*y + 2*z <= 3 for {REAL} if x^2 + y^2 + z^2 <= 1",
 }
 FALSE = {
     "sonin": "abs(legendre(n, x) + legendre(n + 1, x)) <= 2 - 1e-40 for n in 0..oo, x in (-1, 1)",

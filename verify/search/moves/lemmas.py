@@ -17,7 +17,7 @@ from ...kernel.algebra.polys import Exponent, Monomial, Poly, add, scale, subtra
 from ...kernel.errors import Rejected
 from ...kernel.terms import INT, Term, call, conjuncts, make, margin, relation, substitute, subterms, var
 from ...library import LEMMAS, Lemma
-from ..families import MAX_SAMPLED_ORDER
+from ..families import MAX_SAMPLED_ORDER, members_of
 from ..holes import Hole
 from ..problem import GENERAL, INEQUALITIES, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
 from ..shapes import difficulty, fraction_of, grouped, zeros
@@ -286,7 +286,8 @@ def special_bounds(problem: Problem) -> Iterator[Option]:
 
 @move(*INEQUALITIES, order=SPECIFIC + 4, depth=1)
 def classical_bounds(problem: Problem) -> Iterator[Option]:
-    yield from islice(_options(problem, CLASSICAL, 1), MAX_OPTIONS)
+    if not members_of(problem.poly):
+        yield from islice(_options(problem, CLASSICAL, 1), MAX_OPTIONS)
 
 
 @move(*INEQUALITIES, order=GENERAL + 6, depth=2)

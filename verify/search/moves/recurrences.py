@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from functools import partial
 from operator import methodcaller
 
+from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
 from ...kernel.errors import require
 from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INT, ONE, OO, PI, ZERO, Term, call, conjunction, margin, relation, substitute, subterms
-from ..families import POLYNOMIALS, has_member, in_one_basis, is_member, members_of, weights_for
+from ..families import POLYNOMIALS, argument_variables, has_member, in_one_basis, is_member, members_of, weights_for
 from ..holes import Hole
-from ..lines import without_faces_where_zero
-from ..problem import AS_WRITTEN, CASES, MIXED, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
-from ..shapes import range_of
+from ..lines import follow_slope, without_faces_where_zero
+from ..problem import AS_WRITTEN, CASES, INEQUALITIES, MIXED, NORMAL_FORM, SIGNED, SPECIFIC, Option, Problem, move
+from ..shapes import range_of, slope_of
 from .cases import by_residue
 from .differences import induction_step
 
@@ -45,6 +46,19 @@ def common_basis(problem: Problem) -> Iterator[Option]:
 
     if restated or claim != problem.poly:
         yield Option("by the recurrences", run, -2 if len(members_of(*ps)) > len(members_of(claim, *reduced)) else 0)
+
+
+@move(*INEQUALITIES, order=SPECIFIC - 1, depth=1)
+def slope_of_one_member(problem: Problem) -> Iterator[Option]:
+    """The slope looks harder than the claim, but it is one member again, which a lemma may bound."""
+    members = members_of(problem.poly)
+    for x in argument_variables(problem, members) if len(members) == 1 else ():
+        slope = slope_of(problem.algebra, problem.term, x)
+        if any(atom.op == "piecewise" for atom in polys.atoms_of(slope)):
+            yield Option("degree 0 apart", methodcaller("split", relation(members[0].args[0], ">=", 1)), 0)
+        elif len(members_of(slope)) == 1 and (sign := problem.likely_sign(slope)) in (POSITIVE, NEGATIVE):
+            run = partial(follow_slope, problem.search, x=x, rising=sign == POSITIVE)
+            yield Option(f"monotone in {x}", run, -1)
 
 
 def _degree_variables(problem: Problem) -> list[Term]:
