@@ -36,7 +36,9 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
     """A paper that a test module makes. One that it only imports is collected if its name starts with `test`."""
     if (type(obj).__module__, type(obj).__name__) != ("verify.audit.paper", "Paper"):
         return None
-    is_wanted = name.startswith("test") or collector.session.isinitpath(collector.path) and not collector.path.match("test_*")
+    is_wanted = (
+        name.startswith("test") or collector.session.isinitpath(collector.path) and not collector.path.match("test_*")
+    )
     return PaperTests.from_parent(collector, name=name, paper=obj) if is_wanted else None
 
 
@@ -59,20 +61,25 @@ class PaperTests(pytest.Collector):
         self.paper = paper
 
     def collect(self) -> Iterator[pytest.Item]:
+        from .audit.paper import CONSISTENCY
+
         for label, check in self.paper.checks.items():
             if check.kind not in ("definition", "gap"):
                 yield CheckTest.from_parent(self, name=label)
-        yield ConsistencyTest.from_parent(self, name="assumptions are consistent")
+        yield ConsistencyTest.from_parent(self, name=CONSISTENCY)
 
     @cached_property
-    def audit(self) -> Audit:
-        """One run for all the selected checks, so that they share workers and are judged with what they cite."""
-        selected = [item for item in self.session.items if item.parent is self]
+    def shared_audit(self) -> Audit:
+        """One run for all the selected checks, so that they share workers and what they cite."""
+        return self.audit([item for item in self.session.items if item.parent is self], jobs=None)
+
+    def audit(self, selected: list[pytest.Item], jobs: int | None) -> Audit:
         is_whole = any(isinstance(item, ConsistencyTest) for item in selected)
         return self.paper.audit(
             self.config.getoption("verify_out"),
             only=() if is_whole else [item.name for item in selected],
             timeout=self.config.getoption("verify_timeout"),
+            jobs=jobs,
         )
 
 
@@ -80,7 +87,8 @@ class _PaperTest(pytest.Item):
     @property
     def audit(self) -> Audit:
         assert isinstance(self.parent, PaperTests)
-        return self.parent.audit
+        is_distributed = hasattr(self.config, "workerinput")  # pytest-xdist gives each process only some tests
+        return self.parent.audit([self], jobs=1) if is_distributed else self.parent.shared_audit
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
@@ -110,5 +118,5 @@ class CheckTest(_PaperTest):
 
 class ConsistencyTest(_PaperTest):
     def runtest(self) -> None:
-        if self.audit.problems:
-            pytest.fail("\n".join(self.audit.problems))
+        if problems := self.audit.problems:
+            pytest.fail("\n".join(problems))

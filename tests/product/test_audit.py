@@ -180,6 +180,15 @@ def test_one_bad_check_stops_no_other(paper):
     assert all(words in item.reason for words, item in zip(expected, audit.items, strict=False))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the time limit is kept by a signal")
+def test_a_check_that_overran_is_not_run_again(paper, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers.local, "_CPU_FACTOR", 0)
+    monkeypatch.setattr(workers.local, "_CPU_SLACK", 0.3)
+    paper.computation("(1)", partial(sum, range(10**15)))
+    assert "past the time limit" in audited(paper, tmp_path)["(1)"].reason
+    assert audited(paper, tmp_path).searched == 0
+
+
 def test_a_second_audit_changes_no_file_and_an_edit_searches_only_what_changed(paper, tmp_path):
     paper.constant("C", "2")
     paper.check("(1)", "x^2 <= C for x in [0, 1]")

@@ -61,7 +61,7 @@ def run_audit(
     for job, done in workers.map(work, jobs, lambda job: job.seconds, lambda: progress(len(outcomes), total)):
         label = job.heading.label
         if isinstance(done, Stopped):
-            done = Done(replace(job.heading, verdict="open", recorded={"reason": done.reason}))
+            done = _unfinished(job, done)
         outcomes[label] = done
         if label in paths and _deserves_storing(done, existing.get(paths[label])):
             store(paths[label], str(done.certificate))
@@ -149,6 +149,13 @@ def _preload(is_searching: bool) -> None:
     """Imports once what each forked worker would import."""
     if is_searching:
         from .. import decide  # noqa: F401
+
+
+def _unfinished(job: Job, stop: Stopped) -> Done:
+    """A search that overran is recorded like any that failed. After another fault the next audit tries again."""
+    if stop.is_overdue and not job.previous:
+        return Done(replace(job.heading, recorded={"reason": stop.reason, "search": job.fingerprint}))
+    return Done(replace(job.heading, verdict="open", recorded={"reason": stop.reason}))
 
 
 def _deserves_storing(done: Done, old: Certificate | None) -> bool:

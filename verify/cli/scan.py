@@ -109,4 +109,7 @@ def _write_audit(document: Document, readings: list[Reading], out: Path | None) 
             file.write(text)
     except FileExistsError:
         return f"kept {path} as it is: an audit reads its manuscript again each time that it runs"
+    except OSError:
+        path.unlink(missing_ok=True)  # Half a file would be kept by the next scan.
+        raise
     return f"wrote {path}: fill in its domains, then run `verify audit {shlex.quote(str(path))}`"

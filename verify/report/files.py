@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ..audit.results import Audit
+from ..certificates.files import store
 from ..kernel.errors import InputError
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".tex": "appendix"}
@@ -27,8 +28,7 @@ def report_path(text: str) -> Path:
 def write_report(audits: Sequence[Audit], path: Path) -> None:
     _check_target(path)
     text = import_module(f".{_FORMATS[path.suffix.lower()]}", __package__).render(audits)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+    store(path, text)
 
 
 def _check_target(path: Path) -> None:

@@ -30,6 +30,7 @@ class Stopped(NamedTuple):
 
     reason: str
     seconds: float = 0.0  # CPU time, where it is known
+    is_overdue: bool = False  # it used up its CPU time, and would again
 
 
 class _Order(NamedTuple):
@@ -110,7 +111,7 @@ def _stopped_by(exit_code: int | None, order: _Order) -> Stopped:
     if exit_code is None:
         return Stopped("it hung, and its worker was stopped")
     if hasattr(signal, "SIGPROF") and exit_code == -signal.SIGPROF:
-        return Stopped("it ran past the time limit, and its worker was stopped", order.cpu_limit)
+        return Stopped("it ran past the time limit, and its worker was stopped", order.cpu_limit, is_overdue=True)
     return Stopped(f"its worker died ({signal.strsignal(-exit_code) if exit_code < 0 else f'exit status {exit_code}'})")
 
 
