@@ -84,7 +84,7 @@ def what_is_known(statement: Statement, left: Sequence[Goal], budget: Budget) ->
         return "; ".join(notes)
     from .falsify.grids import certify_grid
 
-    sampled = certify_grid(statement)
+    sampled = certify_grid(statement, budget=Budget(max(budget.left / 2, 0.1)))
     with suppress(OutOfTime):
         notes += _proved_parts(statement, budget.share(0.5)) or _proved_core(statement, budget)
     if sampled.witness is None and (sampled.held or sampled.counts["tied"]):

@@ -40,7 +40,7 @@ def find_witness(
     try:
         with suppress(OutOfTime):
             _search(hunt, effort, suspects)
-        if effort > 1 and (point := _in_boxes(statement, budget.share(0.5))):
+        if effort > 1 and not hunt.probe.is_costly and (point := _in_boxes(statement, budget.share(0.5))):
             _try_suspects(hunt, [point])
     except Found as found:
         return simplest(statement, found.witness, found.point, budget)

@@ -6,7 +6,8 @@ A seeded generator makes the choices for a grid. Hypothesis makes them for fuzzi
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import combinations_with_replacement, islice, product
+from math import isqrt
 from random import Random
 from typing import Any, TypeVar
 
@@ -21,7 +22,7 @@ from ..kernel.terms import Term, conjuncts, is_infinite, make, num
 MAX_SIZE = 16  # of the arrays that are drawn
 WORK = 50_000
 _ENTRIES = (0, 1, -1, 2, -2, 3, -3)
-_SCALES = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 8), fmpq(1, 100), fmpq(10))
+_SCALES = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 8), fmpq(1, 100), fmpq(10), fmpq(0))
 _SHARES = (fmpq(1), fmpq(1, 2), fmpq(0), fmpq(1, 4), fmpq(3, 4), fmpq(1, 16), fmpq(99, 100))
 _STEPS = (fmpq(1), fmpq(0), fmpq(2), fmpq(1, 2), fmpq(3), fmpq(1, 10), fmpq(16), fmpq(1000))
 
@@ -44,18 +45,26 @@ def matrix(choose: Choose, rows: int, cols: int, opnorm: int | fmpq | None = Non
     return whole * (largest if choose(2) else min(scale, largest))
 
 
-def unit_vector(choose: Choose, size: int) -> fmpq_mat:
-    """The first axis, reflected in a plane: its length is exactly 1."""
-    normal, axis = matrix(choose, size, 1), fmpq_mat(size, 1, [1] + [0] * (size - 1))
-    square = (normal.transpose() * normal)[0, 0]
-    return axis - normal * (2 * normal[0, 0] / square) if square else axis
+def orthogonal_rows(choose: Choose, rows: int, cols: int, square: fmpq) -> fmpq_mat | None:
+    """An X with X*X^T == square*I exactly, if it has one row or the square has a rational root, and that is small."""
+    whole, root = int(square.p * square.q), isqrt(max(int(square.p * square.q), 0))
+    if root**2 == whole and rows <= cols:
+        start = fmpq_mat(rows, cols, [root * (i == j) for i in range(rows) for j in range(cols)])
+    else:
+        tried = islice(combinations_with_replacement(range(min(root, 40) + 1), cols), 1_000 * (rows == 1))
+        if (entries := next((row for row in tried if sum(x * x for x in row) == whole), None)) is None:
+            return None
+        start = fmpq_mat([list(entries)])
+    normal = matrix(choose, cols, 1)
+    length = (normal.transpose() * normal)[0, 0]
+    return (start - start * normal * normal.transpose() * (2 / length) if length else start) / square.q
 
 
 def psd_matrix(choose: Choose, size: int, definite: bool = False) -> fmpq_mat:
     """G*G^T for a G of any rank, with a multiple of the identity added if it is to be definite."""
     factor = matrix(choose, size, 1 + choose(size))
     identity = fmpq_mat([[int(i == j) for j in range(size)] for i in range(size)])
-    return factor * factor.transpose() + identity * (_pick(choose, _SCALES) if definite else 0)
+    return factor * factor.transpose() + identity * (_pick(choose, _SCALES[:-1]) if definite else 0)
 
 
 def literal(values: fmpq_mat, sort: str) -> Term:
@@ -124,7 +133,7 @@ def _number(choose: Choose, domain: Domain, point: Point, offset: int | None) ->
     if lo is None and hi is None:
         return _pick(choose, _STEPS) * (1 - 2 * choose(2))
     distance = _pick(choose, _STEPS) or fmpq(int(domain.brackets == "()"))
-    return hi - distance if lo is None else lo + distance
+    return (hi or fmpq(0)) - distance if lo is None else lo + distance
 
 
 def _array(choose: Choose, domain: Domain, hypotheses: list[Term], point: Point) -> fmpq_mat:
@@ -157,9 +166,17 @@ def _within(choose: Choose, hypothesis: Term, side: int, x: Term, point: Point) 
         if op == "equals" or (base.nrows(), base.ncols()) != (rows, rows):
             return base
         return base + psd_matrix(choose, rows, op == "prec") * (2 * side - 1)
-    if own.op in ("norm", "opnorm") and own.args[0] is x and (radius := _ends(other, point)[0]) >= 0:
-        if op == "==" and own.op == "norm":
-            return unit_vector(choose, rows) * radius
-        if op[0] == "<>"[side]:
-            return matrix(choose, rows, cols, radius)
+    if own.op == "times" and op == "equals" and isinstance(base := _value(other, point), fmpq_mat):
+        if own.args[0] is x and own.args[1] is make("transpose", x):
+            return orthogonal_rows(choose, rows, cols, base[0, 0])
+        left = _value(own.args[0], point) if own.args[1] is x else None
+        if isinstance(left, fmpq_mat) and left.nrows() == left.rank() == rows == base.nrows():
+            return left.solve(base)
+    is_norm = own.op in ("norm", "opnorm", "dot") and set(own.args) == {x}
+    if is_norm and (size := _ends(other, point)[0]) >= 0:
+        if op == "==" and x.sort == VECTOR:
+            row = orthogonal_rows(choose, 1, rows, size if own.op == "dot" else size**2)
+            return None if row is None else row.transpose()
+        if op[0] == "<>"[side] and own.op != "dot":
+            return matrix(choose, rows, cols, size)
     return None

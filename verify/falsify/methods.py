@@ -22,6 +22,9 @@ from .tape import value_of
 def search(hunt: Hunt, *, is_thorough: bool) -> None:
     """Raises `Found`."""
     spaces = main_spaces(hunt.statement)
+    if hunt.probe.is_costly:
+        with hunt.allowance(5 if is_thorough else 25):
+            _far_points(hunt, spaces[0])
     for method, shares in ((_simple_points, 1), (_random_points, 1), (_lines, 2), (_descents, 2)):
         for space in spaces:
             with hunt.allowance(shares / len(spaces)):
@@ -44,6 +47,21 @@ def search(hunt: Hunt, *, is_thorough: bool) -> None:
 def _simple_points(hunt: Hunt, space: Space) -> None:
     for recipe in space.lattice():
         hunt.visit(recipe, is_special=True)
+
+
+def _far_points(hunt: Hunt, space: Space) -> None:
+    """A long sum or an improper integral needs more work than a point usually gets. A few telling points get it."""
+    usual, hunt.meter.kernel_limit = hunt.meter.kernel_limit, 2 * hunt.size
+    try:
+        for base in islice(space.lattice(), 2):
+            hunt.visit(base)
+            for size, x in product((2, 7, 50, -7, 500), space.free):
+                (lo, hi), value = space.fixed_ends.get(x, (None, None)), fmpq(10) ** size
+                is_inside = (lo is None or lo < value) and (hi is None or value < hi)
+                if is_inside and (size > 0 or x.sort != INT) and (size < 500 or hunt.size > 100_000):
+                    hunt.visit(base | {x: value})
+    finally:
+        hunt.meter.kernel_limit = usual
 
 
 def _random_points(hunt: Hunt, space: Space) -> None:

@@ -43,7 +43,7 @@ class Probe:
             ctx.prec = 48 if self.is_costly else 128
             reading = self._read(point)
             if reading.outcome in (TIE, CLOSE, BLANK):
-                ctx.prec = 192 if self.is_costly and reading.outcome == TIE else 256 + 3 * height(point)
+                ctx.prec = 192 if self.is_costly else 256 + 3 * height(point)
                 reading = self._read(point)
             return reading
         finally:

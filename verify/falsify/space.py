@@ -152,7 +152,7 @@ def closed_ends(domain: Domain) -> list[tuple[float, Term]]:
 def balls(point: Point) -> dict[Term, arb]:
     values: dict[Term, arb] = {}
     for x, value in point.items():
-        values[x] = value_of(value, values) if isinstance(value, Term) else arb(value)
+        values[x] = value_of(value, values) if isinstance(value, Term) else arb(value.p if value.q == 1 else value)
     return values
 
 

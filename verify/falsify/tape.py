@@ -93,7 +93,7 @@ class _ByKernel:
     def __call__(self, *arguments: arb) -> arb:
         if not all(argument.is_finite() for argument in arguments):
             return UNKNOWN
-        key = _key(arguments)
+        key = self.meter.kernel_limit, _key(arguments)
         if key not in self.known:
             work = Work(self.meter.kernel_limit)
             self.known[key] = self._value(Evaluator({}, work), arguments)

@@ -100,6 +100,8 @@ class Evaluator:
                 values = [self.value(arg) for arg in args]  # an exact test may have narrowed them
             if op in _WITH_ORDER:
                 self.work.spend(_cost_of_order(values[0]))
+            elif op == "binomial":
+                self.work.spend(min(_cost_of_order(values[1]) // (1 if Interval in map(type, values) else 8), 200))
             if op == "mul" and args[0] is args[1]:
                 return apply("pow", values[0], fmpq(2))
             if op in ("floor", "ceil") and self._settle_on_integer(args[0]):

@@ -94,8 +94,8 @@ def binomial(n: Interval, k: Interval) -> Interval:
     if count is not None and count <= 200:
         product = ZERO_ONLY if count < 0 else ONE_ONLY
         for i in range(count):
-            product = product * (n - Interval.of(i)) / Interval.of(i + 1)
-        return product
+            product = product * (n - Interval.of(i))
+        return product / factorial(abs(k))
     if n.lo > -1:
         return factorial(n) * _reciprocal_factorial(k) * _reciprocal_factorial(n - k)
     if count is not None and n.hi < 0:
