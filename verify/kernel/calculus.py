@@ -47,6 +47,10 @@ def derivative(term: Term, x: Term, *, two_sided: bool = False) -> Term:
             return (_plus if t.op == "max" else _minus)(_plus(slope(a), slope(b)), kink) / 2
         if t.op == "piecewise" and x not in a.free:
             return make("piecewise", a, slope(t.args[1]), slope(b))
+        if t.op == "diff":
+            # The zero multiples keep the conditions under which the inner formula is the inner derivative.
+            inner = substitute(derivative(a, t.args[1], two_sided=True) + 0 * a, {t.args[1]: b})
+            return slope(inner) + 0 * inner
         if t.op == "sum" and all(x not in end.free and not is_infinite(end) for end in t.args[2:]):
             return make("sum", slope(a), *t.args[1:])
         if t.op == "integral" and (t.args[1] is x or x not in a.free):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING
@@ -13,11 +14,13 @@ from flint import arb, ctx, fmpq
 from ..kernel.algebra import algebra_of
 from ..kernel.algebra.facts import NEGATIVE, POSITIVE, SIGN_OF_RELATION, ZERO_SIGN
 from ..kernel.algebra.polys import Monomial, Poly, product_term, term_of
+from ..kernel.calculus import derivative
 from ..kernel.enclosures import Encloser
+from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
 from ..kernel.intervals import Interval
 from ..kernel.sorts import ARRAYS
-from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, margin, rational
+from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, margin, rational, substitute
 
 if TYPE_CHECKING:
     from ..kernel.algebra.quantified import Envelope
@@ -125,6 +128,9 @@ class Pool:
             return [_power(*pair) for pair in zip(*map(self.values, t.args), strict=True)]
         if t.op == "factorial":
             return [(value + 1).gamma() for value in self.values(t.args[0])]
+        if t.op == "diff":
+            with suppress(Rejected):
+                return self.values(substitute(derivative(*t.args[:2]), {t.args[1]: t.args[2]}))
         if t.op in SAMPLERS:
             return SAMPLERS[t.op](self, t)
         if not t.free and t.op != "opaque":

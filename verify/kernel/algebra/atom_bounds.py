@@ -24,7 +24,7 @@ ATOM_BOUNDS: dict[str, tuple[tuple[str, str], ...]] = {
     "abs": (("y > 0", "x != 0"), ("y >= 0", ""), ("y >= x", ""), ("y >= -x", "")),
     "min": (("y <= a", ""), ("y <= x", ""), ("y > 0", "a > 0 and x > 0"), ("y >= 0", "a >= 0 and x >= 0")),
     "max": (("y >= a", ""), ("y >= x", ""), ("y < 0", "a < 0 and x < 0")),
-    "floor": (("y <= x", ""), ("y > x - 1", ""), ("y >= 0", "x >= 0")),
+    "floor": (("y <= x", ""), ("y > x - 1", ""), ("y >= 1", "x >= 1"), ("y >= 0", "x >= 0")),
     "gamma": (("y > 0", "x > 0"), ("y != 0", "")),
     "polygamma": (("y > 0", "integer((n + 1)/2)"), ("y < 0", "integer(n/2)")),
     "binomial": (("y >= 0", "integer(n) and integer(x) and n >= 0"),),

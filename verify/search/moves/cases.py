@@ -174,6 +174,8 @@ def floor_as_a_variable(problem: Problem) -> Iterator[Option]:
         if t.op == "floor" and t.free:
             k = fresh(var("k"), [*problem.goal.variables, *(s for s in subterms(problem.term) if s.op == "var")])
             least = problem.algebra.signs.numeric_bounds(polys.single(t))[0]
+            if (least is None or least < 1) and problem.algebra.signs.shows(relation(t, ">=", 1)):
+                least = fmpq(1)
             hypotheses = () if least is None else (relation(k, ">=", least),)
             claim = relation(substitute(term_of(problem.poly), {t: k}), problem.op)
             general = Statement((Domain(k, t.args[0] - 1, t.args[0], "(]"),), hypotheses, claim)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -21,6 +22,7 @@ from ...kernel.terms import (
     num,
     relation,
     substitute,
+    subterms,
     var,
 )  # fmt: skip
 from ..binders.bodies import binders_in, has_binder, is_opaque, outermost
@@ -42,6 +44,19 @@ def induction_along_the_range(problem: Problem) -> Iterator[Option]:
         is_end = any(n in t.args[3].free for t in sums) and not any(n in t.args[0].free for t in sums)
         if n.sort == INT and is_end and least is not None and not n.value.startswith(_PREFIX):
             yield Option(f"induction up to {n}", partial(_induct, problem, n, num(least.ceil())), 0)
+
+
+@move(*SIGNED, order=AS_WRITTEN + 1.5, depth=1)
+def induction_on_an_index(problem: Problem) -> Iterator[Option]:
+    """For a sequence that a hypothesis ties to its earlier terms."""
+    quantified = [fact for fact in problem.goal.facts if fact.op == "forall" and not has_binder(fact)]
+    applied = [Counter(t.value for t in subterms(fact) if t.op == "opaque") for fact in quantified]
+    recurring = {name for counts in applied for name, count in counts.items() if count > 1}
+    for n in (n for n in problem.variables if n.sort == INT and not n.value.startswith(_PREFIX)):
+        least = problem.algebra.signs.numeric_bounds(problem.algebra.normal(n))[0]
+        is_index = any(t.op == "opaque" and t.value in recurring and n in t.free for t in problem.parts)
+        if least is not None and is_index:
+            yield Option(f"induction up to {n}", partial(_induct, problem, n, num(least.ceil())), -1)
 
 
 _PREFIX = "upto"
@@ -81,7 +96,12 @@ def _generalise(problem: Problem, hole: Hole) -> None:
     facts += {sign.args[0]: sign for sign in reversed(list(filter(problem.algebra.signs.shows, signs)))}.values()
     spelled = [relation(term_of(problem.algebra.normal(margin(f)[0])), margin(f)[1]) for f in facts]
     unknowns = _unknowns(claim)
-    spelled = [f for f in dict.fromkeys(spelled) if not set(_unknowns(f)).isdisjoint(unknowns)]
+    linked = _unknowns(claim, *(f for f in spelled if not set(_unknowns(f)).isdisjoint(unknowns)))
+    spelled = [
+        f
+        for f in dict.fromkeys(spelled)
+        if not set(_unknowns(f)).isdisjoint(unknowns) or set(_unknowns(f)) <= set(linked)
+    ]
     unknowns = _unknowns(claim, *spelled)
     if not unknowns or len(unknowns) > MAX_UNKNOWNS:
         raise Rejected("there are no unknowns, or too many")

@@ -86,7 +86,11 @@ def symmetry(problem: Problem) -> Iterator[Option]:
             weights,
             key=lambda x: (problem.samples.strict_sign(x) == MIXED, abs(weights[x]), problem.algebra.facts.rank(x)),
         )
-        yield Option(f"scale by {unit}", partial(_scale, problem, weights, unit), cost)
+        yield Option(
+            f"scale by {unit}",
+            partial(_scale, problem, weights, unit),
+            1 if problem.samples.strict_sign(unit) == MIXED else cost,
+        )
 
 
 def _replaced(hole: Hole, x: Term, value: Term, inverse: Term, u: Term) -> Hole:
