@@ -18,8 +18,22 @@ from ..kernel.evident import is_evident
 from ..kernel.goals import EVIDENT, Goal, Proof
 from ..kernel.parser import Scope
 from ..kernel.replay import check_goal
+from ..kernel.sorts import ARRAY_RELATIONS
 from ..kernel.statements import Statement
-from ..kernel.terms import ONE, REAL, RELATIONS, Term, conjuncts, defined, holds, margin, relation, substitute, subterms
+from ..kernel.terms import (
+    ONE,
+    REAL,
+    RELATIONS,
+    Term,
+    conjuncts,
+    defined,
+    holds,
+    margin,
+    negation,
+    relation,
+    substitute,
+    subterms,
+)
 from .abstraction import SMALL, connected, shared_terms, special_terms
 from .elimination import by_elimination
 from .hints import Hint, Instance, follow, read_in
@@ -132,13 +146,24 @@ class Derivation:
             if number != _OWN:
                 source.fill(_CITED)
             context = context._replace(waiting=tuple(other for other in context.waiting if other != number))
-            if not all(self._prove(condition, context) for condition in conditions):
+            if not all(self._meets(condition, context) for condition in conditions):
                 hole.reopen()
                 continue
             stated = conjuncts(substitute(statement.claim, dict(zip(statement.variables, values, strict=True))))
             new = dict.fromkeys(after.goal.facts[len(hole.goal.facts) :], number)
             hole, context = after, Context(context.borrowed | new, context.stated | {*stated}, context.waiting)
         return self._prove(hole, context)
+
+    def _meets(self, hole: Hole, context: Context) -> bool:
+        """A side condition. It may well be false here, so one that the facts deny or never mention is given up."""
+        claim, facts = hole.goal.claim.args[0], hole.goal.facts
+        if claim.op in ("forall", "implies"):
+            return self._prove(hole, context)
+        if claim.op in RELATIONS and claim not in facts:
+            is_strange = any(side.op == "opaque" and side not in set(subterms(*facts)) for side in claim.args)
+            if is_strange or negation(claim) in facts:
+                return False
+        return self._prove(hole, context._replace(waiting=()))
 
     def _instances(self, hole: Hole, context: Context) -> list[tuple[int, Statement, list[Term]]]:
         """Of the goal's own quantified hypotheses, and then of the citations."""
@@ -233,13 +258,14 @@ class Derivation:
             formulas = [goal.claim, *telling]
             choices = [shared_terms(formulas, opens=opens) for opens in (False, True)]
             for terms in dict.fromkeys(map(tuple, [*choices, special_terms(formulas)] if depth >= 0 else choices)):
-                facts = _with_needs(connected(goal.claim, telling, terms), terms, goal)
-                mentioned = set(subterms(goal.claim, *facts))
+                facts = _with_needs(connected([goal.claim, *plain.facts], telling, terms), terms, goal)
+                mentioned = set(subterms(goal.claim, *plain.facts, *facts))
                 terms = tuple(term for term in terms if term in mentioned)
                 signs = tuple(filter(None, (_sign_of(term, goal, plain) for term in terms)))
                 yield Leaf((*plain.facts, *facts), terms, signs)
         loose = [self.using[n].formula for n in self.offered if n in context.waiting or not self.using[n].values]
-        if depth >= (1 if context.waiting else 2):
+        has_matrices = any(fact.op in ARRAY_RELATIONS for fact in goal.facts)  # no other leaf keeps those facts
+        if depth >= (0 if has_matrices else 1 if context.waiting else 2):
             everything = tuple(
                 f for f in goal.facts if f not in context.borrowed or f in context.stated or f.op == "defined"
             )
