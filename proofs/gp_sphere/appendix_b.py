@@ -21,32 +21,38 @@ gp.erratum(
 
 shifted = gp.check(
     "Corollary B.1, a constant inside the logarithm",
-    "over_log(s - c)^d >= over_log(s)^d/2^d for c in [0, 2], s in [6, oo)",
-    using=[increasing.at(s="s/2", t="s - c")],
+    "over_log(u)^d >= over_log(s)^d/2^d for s in [6, oo), u in [s - 2, s]",
+    using=[increasing.at(s="s/2", t="u")],
 )
 gp.check(
     "Corollary B.1",
     "T >= c_9/(36*2^d)*sigma^2/eps^2*over_log(L)^d if L >= L_9 + 6 and mean(1) <= eps",
-    using=[markov.at(goal=1, r="6*eps"), simple_regret.at(eps="6*eps", delta="1/6"), shifted.at(c="log(6)", s="L")],
+    using=[
+        markov.at(goal=1, r="6*eps"),
+        simple_regret.at(eps="6*eps", delta="1/6"),
+        shifted.at(s="L", u="log(B/(6*eps))"),
+    ],
     covers=["Corollary B.1", "(26)"],
     note="Theorem 3.1 is proved for every eps, so it applies at 6*eps even above 1/2.",
 )
 
 gp.define("log_snr", "log(B^2*T/sigma^2)")
-gp.define("eps_at_sixth", "c_10*sqrt(sigma^2/T*over_log(log_snr - log(log(6)))^d*log(6))")
+gp.define("log_X_sixth", "log(B^2*T/(sigma^2*log(1/(1/6))))")
+gp.define("eps_at_sixth(K, s)", "K*sqrt(sigma^2/T*over_log(s)^d*log(1/(1/6)))")
+close = gp.check("Corollary B.2, logarithms", "log_snr - 1 <= log_X_sixth <= log_snr")
 from_level = gp.check(
     "Corollary B.2, at delta = 1/6",
-    "mean(2) >= eps_at_sixth/6 if log_snr >= log_X_10 + 1",
-    using=[cumulative_regret.at(delta="1/6"), markov.at(goal=2, r="eps_at_sixth")],
+    "mean(2) >= eps_at_sixth(c_10, log_X_sixth)/6 if log_X_sixth >= log_X_10",
+    using=[cumulative_regret.at(delta="1/6"), markov.at(goal=2, r="eps_at_sixth(c_10, log_X_sixth)")],
 )
 rates = gp.check(
     "Corollary B.2, rates",
-    "T*(K*sqrt(sigma^2/T*over_log(s - log(log(6)))^d*log(6))/6)/2 >= K/(12*2^(d/2))*sqrt(T*sigma^2*over_log(s)^d)"
-    " for K in (0, oo), s in [6, oo)",
-    using=[shifted.at(c="log(log(6))")],
+    "T*eps_at_sixth(K, u)/12 >= K/(12*2^(d/2))*sqrt(T*sigma^2*over_log(s)^d)"
+    " for K in (0, oo), s in [6, oo), u in [s - 1, s]",
+    using=[shifted],
 )
 gp.check(
     "Corollary B.2",
     "T*mean(2)/2 >= c_10/(12*2^(d/2))*sqrt(T*sigma^2*over_log(log_snr)^d) if log_snr >= log_X_10 + 1",
-    using=[from_level, rates.at(K="c_10", s="log_snr")],
+    using=[close, from_level, rates.at(K="c_10", s="log_snr", u="log_X_sixth")],
 )

@@ -18,13 +18,27 @@ many_centres = gp.assume(
     source="Corollary 4.2.13 of Vershynin (2018)",
 )
 
-# The supremum of f_k^2 over the j-th cell is taken at the angle `worst(j, k)` from the k-th centre.
-gp.define("worst_angle(d, N, w, j, k)", "unknown")
-gp.define("worst(j, k)", "worst_angle(d, N, w, j, k)")
-gp.define("overlap(j, k)", "F(N, worst(j, k))^2")
+some_centre = gp.assume(
+    "The pole fits", "centres >= 1 for w in (0, pi)", reason="it is farther than w/2 from the equator"
+)
+
+# overlap(j, k) is the supremum of f_k^2 over the j-th cell. It is taken at the angle worst(j, k) from the k-th centre.
+gp.define("cell_supremum(d, eps, N, w, j, k)", "unknown")
+gp.define("worst_point(d, N, w, j, k)", "unknown")
+gp.define("centre(d, w, k)", "unknown")
+gp.define("overlap(j, k)", "cell_supremum(d, eps, N, w, j, k)")
+gp.define("worst(j, k)", "rho(worst_point(d, N, w, j, k), centre(d, w, k))")
 gp.define("total_overlap(j)", "sum(overlap(j, k), k, 1, centres)")
-attained = gp.assume(
+
+cells = gp.block("for w in (0, pi), j in 1..oo, k in 1..oo")
+supremum = cells.assume(
     "Suprema over cells",
-    reason="a continuous function of the angle attains its supremum on the closure of a cell",
-    using=[profile],
+    "overlap(j, k) == f(N, worst_point(d, N, w, j, k), centre(d, w, k))^2",
+    reason="a continuous function attains its supremum on the closure of a cell",
+)
+attained = cells.step(
+    "Appendix C, suprema",
+    "overlap(j, k) == F(N, worst(j, k))^2",
+    using=[supremum, profile.at(x="worst_point(d, N, w, j, k)", z="centre(d, w, k)")],
+    extra=True,
 )

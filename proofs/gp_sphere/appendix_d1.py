@@ -9,12 +9,14 @@ from .section_2 import addition, angle, legendre_on_circle
 gp.define("zonal(N, t)", "sum(dim(n)/area*P(n, t), n, 0, N)")
 zonal = gp.check("(34)", "b(N, x, z) == zonal(N, cos(rho(x, z))) for N in 0..oo", using=[addition])
 
-cosines = gp.check(
-    "(27), as a function of the angle",
-    "zonal(N, cos(r)) == dirichlet(N, r)/(2*pi) for d in 1..1, N in 0..oo, r in R",
-    using=[legendre_on_circle],
-    by=induction("N"),
-)
+
+@gp.lemma("(27), in the angle", "zonal(N, cos(r)) == dirichlet(N, r)/(2*pi) for d in 1..1, N in 0..oo, r in R")
+def cosines(proof):
+    chain = proof.chain("zonal(N, cos(r))")
+    chain.step("(27), cosines", "== sum(dim(n)/area*cos(n*r), n, 0, N)", using=[legendre_on_circle])
+    chain.step("(27), dimensions", "== dirichlet(N, r)/(2*pi)", by=induction("N"))
+
+
 on_circle = gp.check(
     "(27)",
     "b(N, x, z) == dirichlet(N, rho(x, z))/(2*pi) for d in 1..1, N in 0..oo",
@@ -41,8 +43,13 @@ def half_height(proof):
     chain.step("(33)", "<= 1/2")
 
 
+as_ratio = gp.check(
+    "Remark D.1, the hard function",
+    "f(N, x, z) == 2*eps*(dirichlet(N, rho(x, z))/dirichlet(N, 0)) for d in 1..1",
+    using=[peak, on_circle],
+)
 gp.check(
     "Remark D.1",
     "f(N, x, z) < eps for d in 1..1 if rho(x, z) >= pi/N",
-    using=[angle, peak, on_circle, *(step.at(t="rho(x, z)") for step in half_height.steps)],
+    using=[angle, as_ratio, *(step.at(t="rho(x, z)") for step in half_height.steps)],
 )

@@ -2,7 +2,7 @@
 
 from verify import induction
 
-from .appendix_h3 import dimensions, legendre_at_one, peak, squares
+from .appendix_h3 import dimensions, legendre_at_one, peak, squares, summed
 from .notation import gp
 from .section_2 import eigenvalue_lower, eigenvalue_positive, eigenvalues
 
@@ -10,14 +10,18 @@ from .section_2 import eigenvalue_lower, eigenvalue_positive, eigenvalues
 gp.define("height(N)", "D(N)/area")
 gp.define("alpha(N, n, j)", "2*eps*Y(n, j, z)/(height(N)*sqrt(lam(n)))")
 gp.define("weighted(N)", "sum(sum((Y(n, j, z)/sqrt(lam(n)))^2, j, 1, dim(n)), n, 0, N)")
-gp.define("unweighted(N)", "sum(sum(Y(n, j, z)^2, j, 1, dim(n)), n, 0, N)")
+gp.define("unweighted(N)", "sum(sum(Y(n, j, z)*Y(n, j, z), j, 1, dim(n)), n, 0, N)")
 gp.define("rkhs_norm(d, theta, eps, N)", "unknown")
 gp.define("norm(N)", "rkhs_norm(d, theta, eps, N)")
 
-expansion = gp.check(
+by_terms = gp.check(
+    "(45), by terms",
+    "sum(sum(alpha(N, n, j)*sqrt(lam(n))*Y(n, j, x), j, 1, dim(n)), n, 0, N) == 2*eps*b(N, x, z)/height(N)",
+)
+gp.check(
     "(45)",
     "f(N, x, z) == sum(sum(alpha(N, n, j)*sqrt(lam(n))*Y(n, j, x), j, 1, dim(n)), n, 0, N)",
-    using=[peak, eigenvalue_positive],
+    using=[peak, by_terms],
 )
 mercer = gp.assume(
     "Theorem 2.7",
@@ -29,7 +33,7 @@ by_mercer = gp.check("(46)", "norm(N) == 2*eps/height(N)*sqrt(weighted(N))", usi
 gp.check(
     "(48)",
     "b(N, z, z) == unweighted(N) == sum(dim(n)*P(n, 1), n, 0, N)/area == sum(dim(n), n, 0, N)/area",
-    using=[peak, legendre_at_one],
+    using=[summed, legendre_at_one, squares],
 )
 by_degree = gp.check("(46), by degree", "weighted(N) == sum(dim(n)/lam(n), n, 0, N)/area", using=[squares], extra=True)
 exact_norm = gp.check(
@@ -48,7 +52,10 @@ next_is_smaller = gp.erratum(
     survives="(47) is true as printed.",
 )
 last_is_least = gp.check(
-    "(47), eigenvalues", "lam(n) >= lam(N) for n in 0..oo, N in n..oo", using=[next_is_smaller], by=induction("N")
+    "(47), eigenvalues",
+    "lam(n) >= lam(N) for n in 0..oo, N in n..oo",
+    using=[next_is_smaller.at(n="N")],
+    by=induction("N"),
 )
 above_bound = gp.check(
     "(47), lower bound", "lam(n) >= lam_lower(N) for n in 0..N", using=[last_is_least, eigenvalue_lower.at(n="N")]
@@ -146,8 +153,14 @@ within_budget = gp.check(
     "(A*N_bar(1/2, log(R)))^(N_bar(1/2, log(R))/2) <= R for A in [1, oo), R in (e, oo) if log(log(R)) >= 2*A",
     using=[*(link.at(a="1/2") for link in links[:2]), *(link.at(q="2*A") for link in (*links[2:], threshold))],
 )
+above_e = gp.check("Lemma 4.1, range of B/eps", "R > e for R in (0, oo) if log(R) > 1")
 small_norm = gp.check(
     "Lemma 4.1, property 3",
-    "norm(N) <= R*eps for A in [1 + A_50, oo), R in (e, oo) if log(log(R)) >= 2*A and N <= N_bar(1/2, log(R))",
-    using=[power_bound, rounded.at(a="1/2", s="N_bar(1/2, log(R))"), within_budget, eigenvalues],
+    "norm(N) <= B for A in [1 + A_50, oo) if L > 1 and log(L) >= 2*A and N <= N_bar(1/2, L)",
+    using=[
+        above_e.at(R="B/eps"),
+        power_bound,
+        rounded.at(a="1/2", s="N_bar(1/2, L)"),
+        within_budget.at(R="B/eps"),
+    ],
 )

@@ -7,7 +7,7 @@ K stands for the constant that (62)-(71) call C_d, and W for C-hat.
 from .appendix_c import attained
 from .appendix_d2 import normalised
 from .appendix_d2_width import tail
-from .appendix_h2 import farther, innermost
+from .appendix_h2 import by_volume, farther, innermost
 from .notation import gp
 
 # member(i, m) is the supremum over the cell for the m-th centre of Z_i. The largest, top(i), is at the angle r_top(i).
@@ -45,27 +45,35 @@ distances = cell.assume(
     reason="the definition of Z_i, as the closure of a cell holds -x with x. An empty shell is given the angle pi/2",
 )
 
+counted = cell.step("(58), counts", "count(j, i) >= 0 for i in 0..oo", using=[by_volume])
 one_shell = cell.step(
     "(58), one shell",
-    "sum(member(i, m), m, 1, count(j, i)) <= count(j, i)*top(i) for i in 0..oo if count(j, i) >= 0",
-    using=[largest],
+    "sum(member(i, m), m, 1, count(j, i)) <= sum(top(i), m, 1, count(j, i)) == count(j, i)*top(i) for i in 0..oo",
+    using=[counted, largest],
 )
-counted = cell.step("(58), counts", "count(j, i) >= 0 for i in 0..oo", using=[innermost, farther])
+later_shells = cell.step(
+    "(59), i >= 1", "sum(count(j, i)*top(i), i, 1, I) <= sum_61(I) for I in 0..oo", using=[farther]
+)
+first_apart = cell.step(
+    "(59), i = 0",
+    "sum(count(j, i)*top(i), i, 0, I) == count(j, 0)*top(0) + sum(count(j, i)*top(i), i, 1, I) for I in 0..oo",
+)
+squaring = gp.check("(62), squaring", "u^2 <= v^2 for u in R, v in [abs(u), oo)", extra=True)
 squared_peak = gp.check("(60), one term", "F(N, r)^2 <= 4*eps^2 for r in R", using=[normalised])
 chain = cell.chain("by_shells(I) for I in 0..oo")
 by_counts = [
-    chain.step("(58)", "<= sum(count(j, i)*top(i), i, 0, I)", using=[counted, one_shell]),
-    chain.step("(59)", "<= C_116*top(0) + sum_61(I)", using=[innermost, farther]),
+    chain.step("(58)", "<= sum(count(j, i)*top(i), i, 0, I)", using=[one_shell]),
+    chain.step("(59)", "<= C_116*top(0) + sum_61(I)", using=[innermost, first_apart, later_shells]),
     chain.step("(60)", "<= 4*C_116*eps^2 + sum_61(I)", using=[squared_peak.at(r="r_top(0)")]),
 ]
 gp.definition("(61)", note="The left side of the chain (61)-(68).")
 
-gp.erratum(
+squared_tail = gp.erratum(
     "(62)",
     printed="(2*eps*sine_ratio(N, r)/(2*N + 1))^2 <= eps^2*K/(N*to_poles(r))^2"
     " for N in 2..oo, r in [1/N, pi - 1/N] where K = pi/sqrt(2)",
     repaired="F(N, r)^2 <= eps^2*C_43^2*N^(2*(eta_d - d))*power_62(to_poles(r)) for N in 2..oo, r in [1/N, pi - 1/N]",
-    using=[tail],
+    using=[tail, squaring.at(u="F(N, r)", v="envelope(C_43, N, to_poles(r))")],
     note="F5. (62) squares (43) and not its constant. On the circle (43) holds with pi/sqrt(2), and the term of (62)"
     " then fails. (62)-(71) need C_d^2 for C_d.",
     survives="Lemma 4.3 holds, with a larger constant.",
@@ -74,7 +82,7 @@ shells = gp.block("for w in (0, pi), j in 1..oo, I in 0..oo if I*w <= pi")
 summed = shells.step(
     "(62), summed",
     "sum_61(I) <= sum_62(C_43^2, I) if N >= 2 and w >= 2/N",
-    using=[distances, "(62) repaired"],
+    using=[distances, squared_tail.at(r="r_top(i)")],
     extra=True,
 )
 chain = shells.chain("sum_62(K, I) for K in (0, oo)")
@@ -108,12 +116,18 @@ gathered = cell.step(
     "(70)",
     "total_overlap(j) <= 4*eps^2 + 4*C_116*eps^2 + eps^2*last_68(K, W) for K in (0, oo), W in (0, oo)"
     " if j <= centres and sum_61(floor(pi/w)) <= eps^2*last_68(K, W)",
-    using=[regrouped, squared_peak.at(r="worst(j, j)"), *(step.at(I="floor(pi/w)") for step in by_counts)],
+    using=[
+        regrouped,
+        attained.at(k="j"),
+        squared_peak.at(r="worst(j, j)"),
+        *(step.at(I="floor(pi/w)") for step in by_counts),
+    ],
     note="Its hypothesis is the chain (61)-(68), which holds with K = C_d^2.",
 )
 gp.check(
     "(71)",
-    "4*eps^2 + 4*C_116*eps^2 + eps^2*last_68(K, W) == eps^2*(4 + 4*C_116 + last_68(K, W)) for K in (0, oo), W in (0, oo)",
+    "4*eps^2 + 4*C_116*eps^2 + eps^2*last_68(K, W) == eps^2*(4 + 4*C_116 + last_68(K, W))"
+    " for K in (0, oo), W in (0, oo)",
 )
 last_term = gp.check(
     "Lemma 4.3, constant", "last_68(K^2, W) <= C_116*pi^2/6 for K in (0, oo), W in (0, oo) if W^(eta_d + 1) >= K"
@@ -123,7 +137,6 @@ bounded_overlap = gp.check(
     "total_overlap(j) <= C_lemma_43*eps^2 for N in 2..oo, w in [2/N, pi), j in 1..centres"
     " if (N*w/2)^(eta_d + 1) >= C_43",
     using=[
-        attained,
         far_shells.at(I="floor(pi/w)"),
         gathered.at(K="C_43^2", W="N*w/2"),
         last_term.at(K="C_43", W="N*w/2"),

@@ -5,7 +5,7 @@ at once: the event A is that of E.1 for goal = 1, and that of E.2 for goal = 2. 
 k-th alternative, chance(1) that under f_1, and pulls(j) the expected number of queries in the j-th cell under f_1.
 """
 
-from .appendix_c import attained, many_centres
+from .appendix_c import attained, many_centres, some_centre
 from .appendix_d2 import normalised
 from .appendix_d2_width import leak
 from .appendix_d3 import small_norm
@@ -95,22 +95,37 @@ learner = gp.block(f"for w in (0, pi) if {HARD} and {SUCCEEDS}")
 one_alternative = learner.step(
     "(72)",
     "sum(pulls(j)*D_bar(j, k), j, 1, centres) >= confidence for k in 2..centres",
-    using=[attained, first_event, other_events, change_of_measure],
+    using=[first_event, other_events, change_of_measure],
 )
-divergence = packing.step("(74)", "D_bar(j, k) == 2*overlap(j, k)/sigma^2 for j in 1..oo, k in 1..oo")
+divergence = packing.step("(74)", "D_bar(j, k) == 2*overlap(j, k)/sigma^2 for j in 1..oo, k in 1..oo", using=[attained])
+divergences = packing.step(
+    "(75), one side",
+    "sum(pulls(j)*D_bar(j, k), j, 1, centres) == 2/sigma^2*sum(pulls(j)*overlap(j, k), j, 1, centres) for k in 1..oo",
+    using=[some_centre, divergence],
+)
 weighted = learner.step(
     "(75)",
     "2/sigma^2*sum(pulls(j)*overlap(j, k), j, 1, centres) >= confidence for k in 2..centres",
-    using=[one_alternative, divergence],
+    using=[one_alternative, divergences],
 )
 gp.define("sum_76", "sum(sum(pulls(j)*overlap(j, k), j, 1, centres), k, 2, centres)")
 gp.define("sum_77", "sum(pulls(j)*sum(overlap(j, k), k, 2, centres), j, 1, centres)")
-all_alternatives = learner.step("(76)", "2/sigma^2*sum_76 >= (centres - 1)*confidence", using=[weighted])
+all_alternatives = learner.step(
+    "(76)",
+    "2/sigma^2*sum_76 >= sum(confidence, k, 2, centres) == (centres - 1)*confidence",
+    using=[some_centre, weighted],
+)
 exchanged = packing.step("(77)", "sum_76 == sum_77")
 
 OVERLAP = "for K in (0, oo) if (total_overlap(j) <= K*eps^2 for j in 1..centres)"
+first_apart = packing.step(
+    "(78), the first centre",
+    "sum(overlap(j, k), k, 1, M) == overlap(j, 1) + sum(overlap(j, k), k, 2, M) for j in 1..oo, M in 1..oo",
+)
 by_overlap = packing.step(
-    "(78), one side", f"sum_77 <= K*eps^2*sum(pulls(j), j, 1, centres) {OVERLAP}", using=[some_pulls]
+    "(78), one side",
+    f"sum_77 <= K*eps^2*sum(pulls(j), j, 1, centres) {OVERLAP}",
+    using=[some_centre, some_pulls, attained.at(k=1), first_apart.at(M="centres")],
 )
 with_constant = learner.step(
     "(78)",
@@ -158,13 +173,12 @@ log_delta = gp.check("(80), confidence", "confidence >= log(1/delta)/5 > 0")
 wide_enough = gp.check("(80), width", "(1 + K^(1/(eta_d + 1)))^(eta_d + 1) >= K for K in (0, oo)")
 third = gp.check(
     "(80), a third of the norm",
-    "s - log(3) > 1 and log(s - log(3)) >= 2*A and over_log(s) <= N_bar(1/2, s - log(3))"
-    " for A in [1, oo), s in [2*exp(2*A), oo)",
+    "u > 1 and log(u) >= 2*A and over_log(s) <= N_bar(1/2, u) for A in [1, oo), s in [2*exp(2*A), oo), u in [s - 2, s]",
 )
 admissible = gp.check(
     "(80), norm",
     "3*norm(N) <= B if L >= 2*exp(2*(1 + A_50)) and N <= over_log(L)",
-    using=[third.at(A="1 + A_50", s="L"), small_norm.at(A="1 + A_50", R="B/(3*eps)")],
+    using=[third.at(A="1 + A_50", s="L", u="log(B/3/eps)"), small_norm.at(A="1 + A_50", B="B/3")],
 )
 large_degree = gp.check("(80), degree", "over_log(s) >= u for u in [2, oo), s in [u^2, oo)")
 counted = gp.check(

@@ -1,4 +1,6 @@
-"""Appendix E.2: the choice of eps for the cumulative regret. K stands for C-tilde, and X for B^2 T/(sigma^2 ln(1/delta))."""
+"""Appendix E.2: the choice of eps. K stands for C-tilde, and X for B^2*T/(sigma^2*ln(1/delta))."""
+
+from verify import cases
 
 from .appendix_e1 import HARD, OVERLAP, enough_steps, log_delta
 from .notation import gp
@@ -9,12 +11,18 @@ gp.define("root_83(s)", "sqrt(sigma^2/T*over_log(s)^d*log(1/delta))")
 
 hard = gp.block(f"for goal in 2..2, w in (0, pi) if {HARD}")
 needed = hard.step("(81)", f"T >= bound_81(K) {OVERLAP} and risk(goal, eps) <= delta", using=[enough_steps])
-hard.step("(82)", f"risk(goal, eps) > delta {OVERLAP} and T < bound_81(K)", using=[needed])
+hard.step(
+    "(82)",
+    f"risk(goal, eps) > delta {OVERLAP} and T < bound_81(K)",
+    using=[needed],
+    by=cases("risk(goal, eps) > delta"),
+)
+squaring = gp.check("(83), squaring", "u^2 < v^2 for u in (0, oo), v in (u, oo)")
 gp.check(
     "(83)",
     "T < (M - 1)*sigma^2/(2*eps^2*K)*confidence for K in (0, oo), c in (0, oo), s in (1, oo), M in 1..oo"
     " if M - 1 >= c*over_log(s)^d and eps < sqrt(c/(10*K))*root_83(s)",
-    using=[log_delta],
+    using=[log_delta, squaring.at(u="eps", v="sqrt(c/(10*K))*root_83(s)")],
     note="s is ln(B/eps), c the constant in the order of M, and sqrt(c/(10*K)) a valid C-tilde.",
 )
 gp.definition("(84)", note="The equation that chooses eps.")

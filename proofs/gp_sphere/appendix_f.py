@@ -41,7 +41,7 @@ converges = gp.check("(92), convergence", "tail_92(c, M) >= 0 for c in (0, oo), 
 second_term = gp.check(
     "(92), tail",
     "spectral_tail(M) <= (d + 2)*C_91*tail_92(c_92, M) for M in 1..oo",
-    using=[converges.at(c="c_92"), one_term],
+    using=[converges.at(c="c_92"), head_and_tail, one_term],
 )
 simplified = gp.check(
     "(92)",
@@ -97,11 +97,12 @@ chosen.step(
 
 gp.define("rate_101", "log(T)^(d + 1)/log(log(T))^d")
 gp.define("bound_101(V, K)", "(V*over_log(log(T)))^d*log(T) + (1 + K)/log(log(T))")
+power = gp.check("(101), power", "M^d <= u^d for M in 1..oo, u in [M, oo)")
 assembled = gp.check(
     "(101)",
     "gain <= C_92*bound_101(V, K) for T in 3..oo, M in 1..oo, V in (0, oo), K in (0, oo)"
     " if c_92*M > 1 and log(T) <= M*log(c_92*M) and log(c_92*M) >= log(log(T))/(1 + K) and M <= V*over_log(log(T))",
-    using=[closed_tail, *(step.at(c="c_92") for step in small_tail)],
+    using=[closed_tail, power.at(u="V*over_log(log(T))"), *(step.at(c="c_92") for step in small_tail)],
     note="V is the paper's c^(U)*(1 + C').",
 )
 at_least_e = gp.check("(101), ln T/ln ln T", "over_log(s) >= e and 2*log(over_log(s)) >= log(s) for s in (1, oo)")

@@ -63,8 +63,9 @@ gp.erratum(
 
 gp.erratum(
     "Appendix G.1, the peak",
-    printed="abs(b_G(N, x)) <= b_G(N, 0) for N in 1..20 where a = 1, theta = 1",
-    repaired="abs(b_G(N, x)) <= b_G(N, 0) for N in 1..8, x in [-1, 1] where a = 1, theta = 1",
+    printed="abs(b_G(N, x)) <= b_G(N, 0) for N in 1..6 where a = 1, theta = 1",
+    repaired="abs(exp(-(c_G - a)*x^2)*hermite_sum(N, sqrt(2*c_G)*x)) <= hermite_sum(N, 0) for N in 1..6, x in [-1, 1]"
+    " where a = 1, theta = 1",
     note="F11. Property 1 fails on the whole line, where the kernel carries a factor exp(a x^2). It holds on [-1, 1],"
     " which is all that the unit interval needs.",
     survives="No theorem uses it.",

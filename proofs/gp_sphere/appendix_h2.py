@@ -1,11 +1,13 @@
 """Appendix H.2: how many centres a shell around a cell can hold."""
 
+from verify import increasing
+
 from .notation import gp
 
 # Lemma H.6. old_count(j, i) is the size of the shell Z_i^(s) around the j-th cell, for the width w.
 
 gp.define("old_shell_size(d, w, j, i)", "unknown")
-gp.define("old_count(j, i)", "old_shell_size(d, w, j, i)")
+gp.define("old_count(j, i)", "floor(old_shell_size(d, w, j, i))")
 gp.define("log_ball_packing(d)", "unknown")
 gp.define("C_115", "exp(log_ball_packing(d))*(1 + sqrt(d + 1))^(d + 1)")
 
@@ -70,7 +72,7 @@ gp.define("bound_117(i, s)", "sine_integral(inner(i), outer(i + s))/sine_integra
 gp.define("bound_118(i, s)", "(pi/2)^(d - 1)*power_integral(inner(i), outer(i + s))/power_integral(0, w/2)")
 gp.define("bound_119(i, s)", "(pi/2)^(d - 1)*(outer(i + s)^d - inner(i)^d)/(w^d/2^d)")
 gp.define("shell_size(d, w, j, i)", "unknown")
-gp.define("count(j, i)", "shell_size(d, w, j, i)")
+gp.define("count(j, i)", "floor(shell_size(d, w, j, i))")
 gp.define("C_116", "(pi/2)^(d - 1)*6^d*d")
 
 volumes = gp.assume(
@@ -84,20 +86,27 @@ small_cap = gp.check(
     "(118), denominator",
     "sine_integral(0, w/2) >= integral((2*t/pi)^(d - 1), t, 0, w/2) == (2/pi)^(d - 1)*(w/2)^d/d for w in (0, pi]",
 )
+integrands = gp.check("(118), integrands", "0 <= sin(t)^(d - 1) <= t^(d - 1) for t in [0, pi]")
+powers = gp.check(
+    "(119), integral",
+    "power_integral(lo, hi) == (hi^d - lo^d)/d for lo in [0, pi], hi in [lo, pi]",
+    by=increasing("hi"),
+)
 annulus = gp.check(
     "(118), numerator",
-    "0 <= sine_integral(lo, hi) <= power_integral(lo, hi) == (hi^d - lo^d)/d for lo in [0, pi], hi in [lo, pi]",
+    "0 <= sine_integral(lo, hi) <= power_integral(lo, hi) for lo in [0, pi], hi in [lo, pi]",
+    using=[integrands],
 )
 shells = gp.block("for w in (0, pi], s in 4..5")
 to_powers = shells.step(
     "(118)",
     "bound_117(i, s) <= bound_118(i, s) for i in 0..oo",
-    using=[small_cap, annulus.at(lo="inner(i)", hi="outer(i + s)"), annulus.at(lo=0, hi="w/2")],
+    using=[small_cap, annulus.at(lo="inner(i)", hi="outer(i + s)"), powers.at(lo=0, hi="w/2")],
 )
 integrated = shells.step(
     "(119)",
     "bound_118(i, s) == bound_119(i, s) for i in 0..oo",
-    using=[annulus.at(lo="inner(i)", hi="outer(i + s)"), annulus.at(lo=0, hi="w/2")],
+    using=[powers.at(lo="inner(i)", hi="outer(i + s)"), powers.at(lo=0, hi="w/2")],
 )
 first_shell = shells.step("(120)", "bound_119(0, s) <= (pi/2)^(d - 1)*(s*w/2)^d/(w^d/2^d) == (pi/2)^(d - 1)*s^d")
 later_shell = shells.step("(121)", "bound_119(i, s) <= (pi/2)^(d - 1)*((i + s)^d - (i - 1)^d) for i in 1..oo")

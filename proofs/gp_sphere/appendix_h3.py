@@ -23,16 +23,19 @@ chebyshev_pair = gp.check(
 
 legendre_at_one = gp.check("(128), P at 1", "P(n, 1) == 1 for n in 0..oo", using=[legendre_as_gegenbauer.at(t=1)])
 dimensions = gp.check("(128), dimensions", "sum(dim(n), n, 0, N) == D(N) for N in 0..oo", by=induction("N"))
+at_centre = gp.check("(128), P at the centre", "P(n, cos(r)) == 1 for n in 0..oo, r in [0, 0]", using=[legendre_at_one])
 squares = gp.check(
     "(128), one degree",
-    "sum(Y(n, j, z)^2, j, 1, dim(n)) == dim(n)/area for n in 0..oo",
-    using=[angle.at(x="z"), addition.at(x="z"), legendre_at_one],
+    "sum(Y(n, j, z)*Y(n, j, z), j, 1, dim(n)) == dim(n)/area for n in 0..oo",
+    using=[angle.at(x="z"), addition.at(x="z"), at_centre.at(r="rho(z, z)")],
 )
-peak = gp.check(
+summed = gp.check(
     "(128)",
     "b(N, z, z) == sum(dim(n), n, 0, N)/area == D(N)/area for N in 0..oo",
     using=[squares, dimensions],
 )
+
+peak = gp.check("(128), closed form", "b(N, z, z) == D(N)/area and b(N, z, z) > 0 for N in 0..oo", using=[summed])
 
 chain = gp.chain("dim_above(N) for N in 0..oo")
 gp.define("dim_above(n)", "(2*n + (d + 1) - 1)*factorial(n + (d + 1) - 2)/(factorial(n)*factorial((d + 1) - 1))")

@@ -10,9 +10,8 @@ from ..kernel.terms import BINDERS, INT, REAL, Term, rational, subterms
 SMALL = 9  # an elementary term up to this size says more as it is than as a variable
 LARGE = 30
 _ARITHMETIC = frozenset({"add", "sub", "mul", "div", "neg", "abs", "min", "max"})
-_ELEMENTARY = _ARITHMETIC | {
-    *["var", "num", "pi", "pow", "sqrt", "exp", "log", "sin", "cos", "floor", "ceil", "gamma", "factorial"]
-}
+_ELEMENTARY = _ARITHMETIC | {"var", "num", "pi", "pow", "sqrt", "exp", "log", "sin", "cos"}
+_ELEMENTARY |= {"floor", "ceil", "gamma", "factorial"}
 
 
 def shared_terms(formulas: Sequence[Term], *, opens: bool) -> list[Term]:
@@ -46,15 +45,15 @@ def special_terms(formulas: Sequence[Term]) -> list[Term]:
     return list(chosen)
 
 
-def connected(claim: Term, facts: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
-    """Without the facts that bound a term which neither the claim nor another fact mentions."""
+def connected(anchors: Sequence[Term], facts: Sequence[Term], terms: Sequence[Term]) -> list[Term]:
+    """Without the facts that bound a term which neither the anchors nor another fact mentions."""
     chosen = set(terms)
     mentions = {
-        f: {t for side in _sides(f) for t in _outer_terms(side, chosen) if t in chosen} for f in (claim, *facts)
+        f: {t for side in _sides(f) for t in _outer_terms(side, chosen) if t in chosen} for f in (*anchors, *facts)
     }
     kept = list(facts)
     while True:
-        counts = Counter(t for formula in (claim, *kept) for t in mentions[formula])
+        counts = Counter(t for formula in (*anchors, *kept) for t in mentions[formula])
         idle = [fact for fact in kept if any(counts[side] == 1 for side in map(_without_abs, fact.args))]
         if not idle:
             return kept

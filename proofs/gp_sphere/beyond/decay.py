@@ -1,0 +1,106 @@
+"""The best constant in Lemma H.10, for d = 1..5, every N >= 2 and every c.
+
+With a = C(N, t) and b = C(N - 1, t), the energy of Gegenbauer's equation is (1 - t^2)^eta_d times a quadratic form in a
+and b. It is largest at the equator, and Cauchy-Schwarz turns it into a bound on a + b. Near the poles |f| <= 2*eps does.
+"""
+
+from verify import cases, decreasing, increasing
+
+from ..appendix_d2 import normalised
+from ..notation import gp
+
+gp.define("frequency", "N + eta_d + 1")
+gp.define("mu", "(d^2 - 1)/4")
+gp.define("stiffness", "frequency^2 - mu")
+gp.define("form(a, b, t)", "stiffness*a^2 - 2*frequency*(N + d)*t*a*b + (N + d)^2*b^2")
+gp.define("energy(t)", "form(C(N, t), C(N - 1, t), t)")
+gp.define("c_equator", "2^d*gamma(d/2 + 1)^2/pi")
+gp.define("C_best", "2^(d/2 + 1)*gamma(d/2 + 1)/sqrt(pi)*(pi/2)^(eta_d + 1)")
+gp.define("v_near", "0.55*(d + 1)")
+gp.define("kappa", "mu/v_near^2")
+
+halves = [
+    gp.check(f"Best H.10, energy {side}", f"(1 - t^2)^eta_d*energy(t) <= energy(0) for t in {half}", by=slope("t"))
+    for side, half, slope in (("north", "[0, 1)", increasing), ("south", "(-1, 0]", decreasing))
+]
+conserved = gp.check(
+    "Best H.10, energy", "(1 - t^2)^eta_d*energy(t) <= energy(0) for t in (-1, 1)", using=halves, by=cases("t >= 0")
+)
+by_parity = [
+    gp.check(
+        f"Best H.10, equator, {parity} degrees",
+        f"2*energy(0)*N^(d + 1) <= c_equator*D(N)^2*stiffness for d in 1..5, m in 1..oo where N = {degree}",
+    )
+    for parity, degree in (("even", "2*m"), ("odd", "2*m + 1"))
+]
+at_equator = gp.check(
+    "Best H.10, equator", "2*energy(0)*N^(d + 1) <= c_equator*D(N)^2*stiffness for d in 1..5, N in 2..oo"
+)
+
+
+@gp.lemma(
+    "Best H.10, Cauchy-Schwarz",
+    "(a + b)^2*G <= 2*(1 + abs(t))*form(a, b, t) for a in R, b in R, t in (-1, 1) if G >= 0"
+    " where G = frequency^2*(1 - t^2) - mu, p = N + d + frequency*t, v = frequency*t*a - (N + d)*b",
+)
+def cauchy_schwarz(proof):
+    proof.step(None, "form(a, b, t) == G*a^2 + v^2 >= 0")
+    proof.step(None, "(p^2 + G)*form(a, b, t) == (N + d)^2*(a + b)^2*G + (p*v + G*a)^2")
+    proof.step(None, "p^2 + G <= 2*(N + d)^2*(1 + abs(t))")
+
+
+SHAPE = "(1 + abs(cos(r)))*(2*to_poles(r)/pi)^(d + 1) <= (1 - kappa*cos(r)^2)*sin(r)^(d + 1)"
+north = gp.check("Best H.10, shape, north", f"{SHAPE} for d in 1..5, r in (0, pi/2]")
+shape = gp.check(
+    "Best H.10, shape",
+    f"{SHAPE} for d in 1..5, r in (0, pi)",
+    using=[north, north.at(r="pi - r")],
+    by=cases("r <= pi/2"),
+)
+sine = gp.check("Best H.10, sine", "sin(r)^2*(1 + to_poles(r)/0.55) >= to_poles(r)^2 for r in (0, pi)")
+oscillates = gp.check(
+    "Best H.10, away from the poles",
+    "frequency^2*(1 - t^2) - mu >= stiffness*(1 - kappa*t^2)*(1 - t^2) > 0 for t in (-1, 1), q in (0, oo)"
+    " if (1 - t^2)*(1 + q/0.55) >= q^2 and N*q >= v_near",
+)
+assembled = gp.check(
+    "Best H.10, assembly",
+    "abs(u) <= sqrt(c)*(pi/2)^(eta_d + 1)*N^(eta_d - d)*q^(-(eta_d + 1))"
+    " for c in (0, oo), q in (0, oo), u in R if u^2*N^(d + 1)*(2*q/pi)^(d + 1) <= c",
+)
+weight = gp.check("Best H.10, weight", "(1 - cos(r)^2)^eta_d*(1 - cos(r)^2) == sin(r)^(d + 1) for r in (0, pi)")
+squared = gp.check(
+    "Best H.10, squared",
+    "y(N, cos(r))^2*N^(d + 1)*(2*to_poles(r)/pi)^(d + 1) <= c_equator for d in 1..5, N in 2..oo, r in (0, pi)"
+    " if N*to_poles(r) >= v_near",
+    using=[
+        sine,
+        oscillates.at(t="cos(r)", q="to_poles(r)"),
+        cauchy_schwarz.at(a="C(N, cos(r))", b="C(N - 1, cos(r))", t="cos(r)"),
+        conserved.at(t="cos(r)"),
+        at_equator,
+        shape,
+        weight,
+    ],
+)
+near_poles = gp.check(
+    "Best H.10, near the poles", "2*eps <= envelope(C_best, N, q) for d in 1..5, q in (0, oo) if N*q <= v_near"
+)
+best_decay = gp.check(
+    "Best H.10",
+    "abs(F(N, r)) <= envelope(C_best, N, to_poles(r)) for d in 1..5, N in 2..oo, r in (0, pi)",
+    using=[
+        normalised,
+        near_poles.at(q="to_poles(r)"),
+        squared,
+        assembled.at(c="c_equator", q="to_poles(r)", u="y(N, cos(r))"),
+    ],
+    by=cases("N*to_poles(r) <= v_near"),
+)
+gp.check(
+    "Best H.10, sharpness",
+    "abs(F(N, r)) > 0.985*envelope(C_best, N, pi - r) for d in 1..5 where eps = 1, N = 1000, r = pi/2 + pi/(4*N + 2*d)",
+)
+
+for d in range(1, 6):
+    gp.bound(f"Best H.10, d = {d}", f"C_H10_d{d}", sup=f"C_best where d = {d}", note="for every N >= 2")
