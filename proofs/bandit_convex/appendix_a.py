@@ -33,7 +33,7 @@ convex = family.step(
     "Lemma A.1: f is convex",
     "f(mix(h, a1, b1), mix(h, a2, b2)) <= h*f(a1, a2) + (1 - h)*f(b1, b2) for h in [0, 1]",
     using=[
-        branches_convex.at(a1="a1", a2="a2", b1="b1", b2="b2"),
+        branches_convex,
         softmax_convex.at(s="f1(a1, a2)", t="f2(a1)", x="f1(b1, b2)", y="f2(b1)"),
         rises.at(
             s="f1(mix(h, a1, b1), mix(h, a2, b2))",
@@ -81,7 +81,7 @@ family.step(
     "(50)",
     "f(a1, a2) - f_min >= c_50*eps*norm(a1 - u)^2 if norm(u) <= 1/2",
     covers=["(50)", "Lemma A.1"],
-    using=[quadratic_gap.at(y="1/2", a1="a1", a2="a2")],
+    using=[quadratic_gap.at(y="1/2")],
 )
 curvature = paper.check(
     "(50): softmax curves by at most 1/4",
@@ -110,11 +110,10 @@ by_blocks = family.step(
     ),
 )
 in_the_event = paper.block("for eps in (0, 1/2], r in [8*eps, oo) if opnorm(W) <= 4 and norm(u) <= 3/8")
-_SAME = {name: name for name in ("a1", "a2", "b1", "b2")}
 first_branch = in_the_event.step(
     "Lemma A.2: the first branch",
     "eps*(f1(a1, a2) - f1(b1, b2)) <= sqrt(1/64 + eps^2/r^2*opnorm(W)^2)*distance <= sqrt(17)/8*distance",
-    using=[by_blocks.at(**_SAME), in_the_plane.at(s="eps/r*opnorm(W)", t="1/8", x="norm(a1 - b1)", y="norm(a2 - b2)")],
+    using=[by_blocks, in_the_plane.at(s="eps/r*opnorm(W)", t="1/8", x="norm(a1 - b1)", y="norm(a2 - b2)")],
 )
 second_branch = in_the_event.step(
     "Lemma A.2: the second branch",
@@ -126,13 +125,21 @@ second_branch = in_the_event.step(
         "f2(a1) - f2(b1) <= (1 + norm(u))*norm(a1 - b1)",
     ),
 )
+one_block = paper.check("Lemma A.2: a block is no longer than its action", "norm(a1) <= size(a1, a2)")
+scaled = family.step(
+    "Lemma A.2: the scaled softmax changes no more than its branches",
+    "eps*softmax(s, t) - eps*softmax(x, y) <= m for m, s, t, x, y in R if eps*(s - x) <= m and eps*(t - y) <= m",
+    using=[rises.at(m="m/eps")],
+)
 lipschitz = in_the_event.step(
     "Lemma A.2: f is 1-Lipschitz on the ball",
     "f(a1, a2) - f(b1, b2) <= distance if size(a1, a2) <= 1 and size(b1, b2) <= 1",
-    by=via("norm(a1 - b1) <= distance", "sqrt(17)/8*distance <= distance"),
     using=[
-        first_branch.at(**_SAME),
-        second_branch.at(a1="a1", b1="b1"),
-        rises.at(s="f1(a1, a2)", t="f2(a1)", x="f1(b1, b2)", y="f2(b1)", m="distance/eps"),
+        one_block,
+        one_block.at(a1="b1", a2="b2"),
+        one_block.at(a1="a1 - b1", a2="a2 - b2"),
+        first_branch,
+        second_branch,
+        scaled.at(s="f1(a1, a2)", t="f2(a1)", x="f1(b1, b2)", y="f2(b1)", m="distance"),
     ],
 )

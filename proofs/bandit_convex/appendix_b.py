@@ -116,7 +116,7 @@ extension_lipschitz = infimum(
     "extended(a1, a2) - distance",
     "",
     "b#",
-    using=[lower_bound.at(**at("a#", z="z#")), triangle.at(**at("a# - b#", "b# - z#"))],
+    using=[lower_bound, triangle.at(**at("a# - b#", "b# - z#"))],
 )
 above_f = infimum(
     "Lemma 5.3: the extension is at least f on the ball",
@@ -128,7 +128,7 @@ above_f = infimum(
 on_the_ball = cone.step(
     "Lemma 5.3: the extension is f on the ball",
     "extended(a1, a2) == f(a1, a2) if size(a1, a2) <= 1",
-    using=[above_f.at(**at("a#")), lower_bound.at(**at("a#", z="a#"))],
+    using=[above_f, lower_bound.at(**at("a#", z="a#"))],
 )
 above_minimum = infimum(
     "Lemma 5.3: the extension is at least the minimum", "f_min", "", "a#", using=[appendix_a.minimiser.at(**at("z#"))]
@@ -151,13 +151,18 @@ one_infimum = infimum(
         appendix_a.convex.at(**at("z#", "w#")),
         lower_bound.at(**at("mix(h, a#, b#)", z="mix(h, z#, w#)")),
     ],
+    by=via(
+        "size(mix(h, a1, b1) - mix(h, z1, w1), mix(h, a2, b2) - mix(h, z2, w2))"
+        " == size(mix(h, a1 - z1, b1 - w1), mix(h, a2 - z2, b2 - w2))",
+        f"{_MIDDLE} <= h*through(a1, a2) + (1 - h)*(f(w1, w2) + size(b1 - w1, b2 - w2))",
+    ),
 )
 extension_convex = infimum(
     "Lemma 5.3: the extension is convex",
     f"({_MIDDLE} - h*extended(a1, a2))/(1 - h)",
     "for h in (0, 1)",
     "b#",
-    using=[one_infimum.at(w1="z1", w2="z2", **at("a#", "b#"))],
+    using=[one_infimum.at(w1="z1", w2="z2")],
 )
 
 # The function g of (45), here called G.
@@ -178,8 +183,8 @@ convex = cone.step(
     "G(mix(h, a1, b1), mix(h, a2, b2)) <= h*G(a1, a2) + (1 - h)*G(b1, b2) for h in (0, 1)",
     by=via(f"{_MIDDLE} <= h*extended(a1, a2) + (1 - h)*extended(b1, b2)"),
     using=[
-        extension_convex.at(**at("a#", "b#")),
-        size_convex.at(**at("a#", "b#")),
+        extension_convex,
+        size_convex,
         joined_convex.at(**arguments("a#", "st"), **arguments("b#")),
         rises.at(
             **arguments("mix(h, a#, b#)", "st"),
@@ -193,7 +198,7 @@ lipschitz = cone.step(
     "Lemma 5.3: g is 1/2-Lipschitz",
     "G(a1, a2) - G(b1, b2) <= distance/2",
     using=[
-        extension_lipschitz.at(**at("a#", "b#")),
+        extension_lipschitz,
         triangle.at(**at("a# - b#", "b#")),
         rises.at(**arguments("a#", "st"), **arguments("b#"), m="distance/2"),
     ],
@@ -202,13 +207,13 @@ hinge_argument = cone.step(
     "(53)",
     "s_of(a1, a2) <= piecewise(size(a1, a2) <= 1, -2*lam + (1/2 - lam)*(1 - size(a1, a2)),"
     " -2*lam - (1/2 - lam)*(size(a1, a2) - 1))",
-    using=[below_norm.at(**at("a#"))],
+    using=[below_norm],
 )
 paper.check("(53): r0 is the least radius that it gives", "-2*lam + (1/2 - lam)*(1 - r0) == -lam", extra=True)
 far_away = cone.step(
     "Lemma 5.3: g is the cone outside r0",
     "G(a1, a2) == cone(a1, a2) if size(a1, a2) >= r0",
-    using=[below_norm.at(**at("a#")), cone_side.at(**arguments("a#"))],
+    using=[below_norm, cone_side.at(**arguments("a#"))],
 )
 margin = cone.step(
     "(54): the margin at the minimiser",
@@ -220,34 +225,43 @@ at_the_minimiser = cone.step("(54)", "G_min == lam*f_min - 3*lam/2", using=[marg
 minimiser = cone.step(
     "Lemma 5.3: the minimiser of f minimises g",
     "G(a1, a2) >= G_min",
-    using=[at_the_minimiser, above_minimum.at(**at("a#")), above.at(**arguments("a#"))],
+    using=[at_the_minimiser, above_minimum, above.at(**arguments("a#"))],
 )
 
+paper.define("Pi(x: vector)", "x/max(1, size(a1, a2))")
+_COMPARISON = "G(a1, a2) - G_min >= lam*(f(Pi(a1), Pi(a2)) - f_min)"
+projected = paper.check("(46): the projection is in the ball", "size(Pi(a1), Pi(a2)) <= 1")
+at_most_one = cone.step(
+    "(46): f is at most 1 on the ball",
+    "f(a1, a2) <= 1 if size(a1, a2) <= 1",
+    using=[on_the_ball, below_norm],
+)
 inside = cone.step(
     "(46) inside the ball",
-    "G(a1, a2) - G_min >= lam*(f(a1, a2) - f_min) if size(a1, a2) <= 1",
-    using=[at_the_minimiser, on_the_ball.at(**at("a#")), above.at(**arguments("a#"))],
+    f"{_COMPARISON} if size(a1, a2) <= 1",
+    using=[at_the_minimiser, on_the_ball, above.at(**arguments("a#"))],
+    by=via("f(Pi(a1), Pi(a2)) == f(a1, a2)"),
 )
 outside = cone.step(
-    "(46) outside the ball, against any action in it",
-    "G(a1, a2) - G_min >= lam*(f(b1, b2) - f_min) if size(a1, a2) >= 1 and size(b1, b2) <= 1",
-    using=[at_the_minimiser, far_away.at(**at("a#")), section_4.lipschitz.at(**at("b#", "0"))],
+    "(46) outside the ball",
+    f"{_COMPARISON} if size(a1, a2) > 1",
+    using=[at_the_minimiser, far_away, projected, at_most_one.at(**at("Pi(a#)"))],
 )
-paper.define("Pi(x: vector)", "x/max(1, size(a1, a2))")
+comparison = cone.step("(46): the comparison", _COMPARISON, using=[inside, outside], by=cases("size(a1, a2) <= 1"))
 cone.step(
     "(46)",
-    "G(a1, a2) - G_min >= lam*(f(Pi(a1), Pi(a2)) - f_min) >= c_38*lam*eps*norm(Pi(a1) - u)^2",
+    f"{_COMPARISON} >= c_38*lam*eps*norm(Pi(a1) - u)^2",
     covers=["(46)", "Lemma 5.3"],
-    using=[inside.at(**at("a#")), outside.at(**at("a#", "Pi(a#)")), section_4.quadratic_gap.at(**at("Pi(a#)"))],
-    by=cases("size(a1, a2) <= 1"),
+    using=[comparison, section_4.quadratic_gap.at(**at("Pi(a#)"))],
 )
+same = paper.check("(47): equal arguments", "M(lam*s, y) == M(lam*x, y) for s, x, y in R if s == x")
 cone.step(
-    "(47)",
-    "G(a1, a2) == piecewise(size(a1, a2) < 1, M(lam*f(a1, a2), cone(a1, a2)), cone(a1, a2))",
-    using=[on_the_ball.at(**at("a#")), far_away.at(**at("a#"))],
-    by=cases("size(a1, a2) < 1"),
+    "(47) inside the ball",
+    "G(a1, a2) == M(lam*f(a1, a2), cone(a1, a2)) if size(a1, a2) < 1",
+    using=[on_the_ball, same.at(s="extended(a1, a2)", x="f(a1, a2)", y="cone(a1, a2)")],
     note="The mean mu equals g on the event (37).",
 )
+cone.step("(47) outside the ball", "G(a1, a2) == cone(a1, a2) if size(a1, a2) >= 1", using=[far_away])
 
 # Lemma B.1. Each piece of Psi is a quartic P, and by (52) the pieces agree to second order where they meet.
 paper.definition("(55)", note="the information of (12) times lam^2, from the queries inside the ball alone")
@@ -267,18 +281,18 @@ factor = bounds.step("(56): the factor of the Hessian", "0 <= bend(s, p) <= (1 -
 bounds.step(
     "(56): the gradient",
     "outer(v, v) <= lam^2*eps^2*p^2*outer(a1, a1) where v = -lam*eps*Psi1(s)*p*a1",
-    using=[slopes.at(s="s")],
+    using=[slopes],
     by=via("Psi1(s)^2 <= 1"),
 )
 bounds.step(
     "(56): the Hessian",
     "(lam*eps*p*bend(s, p)*outer(a1, a1))^2 <= lam^2*eps^2*p^2*outer(a1, a1) if norm(a1) <= 1",
-    using=[factor.at(s="s", p="p")],
+    using=[factor],
 )
 piece.step("(57): the chain rule", "grad(mu, W) == lam*P1(s_t)*grad(f(a1, a2), W) if f1(a1, a2) > 0")
 paper.check(
     "(57)",
     "frobenius(lam*Psi1(s)*slope) <= lam*frobenius(slope) <= lam*eps/r"
     " for eps in (0, oo), s in R if norm(a1) <= 1 and f1(a1, a2) > 0 where slope = grad(f(a1, a2), W)",
-    using=[slopes.at(s="s"), "Lemma 3.4: the gradient in W"],
+    using=[slopes, "Lemma 3.4: the gradient in W"],
 )

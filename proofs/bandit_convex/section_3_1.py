@@ -94,13 +94,14 @@ below = one_history.step("Lemma 2.1: the Fisher matrix from above", "J <= 3/2*(f
 one_history.step("(58)", "J <= C_58*(d*I + V)", using=[below], by=via("log(4*d) <= d*log(4)"))
 covariance = one_history.step(
     "Lemma 2.1: the covariance from below",
-    "trace(Cov) >= 2/3*trace(inv(floor_at(d)*I + V)) for Cov in R^(d x d) if Cov >= inv(J)",
+    "trace(Cov) >= trace(inv(3/2*(floor_at(d)*I + V))) for Cov in R^(d x d) if Cov >= inv(J)",
     using=[below, inversion.at(A="J", B="3/2*(floor_at(d)*eye(d) + V)")],
 )
 count = one_history.step(
     "Lemma 2.1: counting eigenvalues",
     "eigencount(V, d) >= d/2 for Cov in R^(d x d) if Cov >= inv(J) and trace(Cov) <= 4*c1_at(d)",
     using=[covariance, cited.spectral.at(x="floor_at(d)", t="d", M="V")],
+    by=via("trace(Cov) >= 2/3*trace(inv(floor_at(d)*eye(d) + V))"),
 )
 
 quantity("spread")  # E Tr Cov(u | H_n, W)

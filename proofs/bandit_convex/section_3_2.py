@@ -84,13 +84,18 @@ shells = paper.assume(
     reason="an expectation split by the size of the first branch",
     using=[second_branch, decay],
 )
+_RADII = ("sqrt(r2)", "2^(j + 1)*sqrt(r2)")
+factored = paper.check(
+    "(25): a factor leaves the sum", "x + sum(x*4^(j + 1)*exp(-2*(2^j - 1)), j, 0, oo) == x*dyadic for x in R"
+)
 paper.check(
     "(25)",
     "weighted(t) <= sobolev(d)*r2*dyadic for d in 3..oo, t in 1..oo",
-    using=[shells, lemma_3_3.at(s="sqrt(r2)")],
+    using=[shells, factored.at(x="sobolev(d)*r2"), *(lemma_3_3.at(s=s) for s in _RADII)],
     by=via(
+        "ball(t, sqrt(r2))*leverage(t) <= sobolev(d)*r2",
         "sum(exp(-2*(2^j - 1))*(ball(t, 2^(j + 1)*sqrt(r2))*leverage(t)), j, 0, oo)"
-        " <= sum(sobolev(d)*r2*4^(j + 1)*exp(-2*(2^j - 1)), j, 0, oo)"
+        " <= sum(sobolev(d)*r2*4^(j + 1)*exp(-2*(2^j - 1)), j, 0, oo)",
     ),
 )
 layers = paper.assume(
@@ -100,10 +105,11 @@ layers = paper.assume(
     using=[second_branch, decay],
 )
 paper.constant("C_24", "5/2", note="the constant of (24) and (26) for d >= 4; times C_32 for d = 3")
+area = paper.check("(24): the layers add up", "integral(y*2*x^2*exp(-2*(x - 1)), x, 1, oo) == C_24*y for y in R")
 one_round = paper.check(
     "(24)",
     "weighted(t) <= C_24*sobolev(d)*r2 for d in 3..oo, t in 1..oo",
-    using=[layers, lemma_3_3],
+    using=[layers, area.at(y="sobolev(d)*r2"), lemma_3_3.at(s="x*sqrt(r2)")],
     by=via(
         "integral(2*exp(-2*(x - 1))*(ball(t, x*sqrt(r2))*leverage(t)), x, 1, oo)"
         " <= integral(sobolev(d)*r2*2*x^2*exp(-2*(x - 1)), x, 1, oo)"
@@ -195,7 +201,8 @@ jensen = paper.assume(
 terminal = paper.check(
     "(36)",
     "terminal_norm(p) <= sqrt(3)*pinelis*budget for p in [1, 2]",
-    using=[martingale_moments, jensen],
+    using=[martingale_moments, jensen, gaussians.moments],
+    by=via("sqrt(gaussian_moment(4)) == sqrt(3)"),
 )
 
 paper.erratum(

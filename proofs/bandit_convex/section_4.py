@@ -47,12 +47,12 @@ quadratic_gap = in_the_event.step(
     "(38)",
     "f(a1, a2) - f_min >= c_38*eps*norm(a1 - u)^2",
     covers=["(38)", "Lemma 4.2"],
-    using=[appendix_a.quadratic_gap.at(y="3/8", a1="a1", a2="a2")],
+    using=[appendix_a.quadratic_gap.at(y="3/8")],
 )
 lipschitz = in_the_event.step(
     "Lemma 4.2: f is 1-Lipschitz on the ball",
     "f(a1, a2) - f(b1, b2) <= distance if size(a1, a2) <= 1 and size(b1, b2) <= 1",
-    using=[appendix_a.lipschitz.at(a1="a1", a2="a2", b1="b1", b2="b2")],
+    using=[appendix_a.lipschitz],
 )
 
 # Lemma 4.3.
@@ -69,7 +69,7 @@ conditioning = paper.assume(
     "The two experiments agree on the event (37)",
     "risk == bounded*projected_risk + outside and 0 <= projected_risk <= bounded_risk",
     reason="the law of a trajectory given the parameters is the same in both",
-    using=[projection, "(47)"],
+    using=[projection, "(47) inside the ball", "(47) outside the ball"],
 )
 split = paper.check("(40)", "risk <= bounded_risk + outside", using=[conditioning, union])
 off_the_event = paper.assume(
@@ -164,7 +164,7 @@ def _lower_bounds(route: Route) -> tuple[Check, Check]:
     estimation = check(
         "Theorem 1.1 for every g",
         "worst >= g*c0*eps for d in 100..oo if g^2*n < c2@*rate(d, eps)",
-        using=[padding, reduction, even.at(d="floor(d/2)", eps="eps", n="n", g="g")],
+        using=[padding, reduction, even.at(d="floor(d/2)")],
         by=via(route.text("g^2*n < c2_block@*rate(floor(d/2), eps)"), "eps <= 1/(16*floor(d/2)^(1/4))"),
     )
     regret = check(

@@ -61,6 +61,10 @@ one_round = paper.check(
     "integral(normpdf(z)*log(normpdf(z)/normpdf(z + x)), z, -oo, oo) == x^2/2 for x in R",
     extra=True,
 )
-paper.assume("(48)", reason="the chain rule for relative entropy", using=[one_round, gaussians.moments, "(47)"])
+paper.assume(
+    "(48)",
+    reason="the chain rule for relative entropy",
+    using=[one_round, gaussians.moments, "(47) inside the ball", "(47) outside the ball"],
+)
 
 paper.conjecture("Conjecture 5.4", note="The paper leaves it open: the minimax regret is of order d^(3/2)*sqrt(T).")
