@@ -9,7 +9,7 @@ from __future__ import annotations
 from functools import cache
 
 from ..calculus import derivative
-from ..sorts import ARRAYS, VECTOR, SortError
+from ..sorts import ARRAYS, MATRIX, VECTOR, SortError
 from ..terms import BINDERS, ONE, ZERO, Term, fresh, make, num, rational, substitute, var
 from .notation import MINUS_ONE, dot, plus, scale, times, transpose
 from .shapes import rows
@@ -81,11 +81,26 @@ def hessian(f: Term, x: Term) -> Term:
             return plus(*parts, *([scale(first, jacobian(last))] if x in last.free else []))
         if y.op == "times" and x not in first.free:
             return times(first, jacobian(last))
-        raise SortError("there is no formula for a Hessian through a matrix that depends on the variable")
+        if y.op == "times":
+            return jacobian(_applied(first, last))
+        raise SortError(f"there is no formula for a Hessian through {y.op}(...)")
 
     slope = gradient(f, x)
     # A constant gradient stays in the formula, which must be undefined wherever that is.
     return jacobian(slope) if x in slope.free else scale(ZERO, make("outer", slope, slope))
+
+
+def _applied(matrix: Term, y: Term, is_transposed: bool = False) -> Term:
+    """The product with a vector, with the matrix's outermost operation moved outside it."""
+    if matrix.op == "transpose":
+        return _applied(matrix.args[0], y, not is_transposed)
+    if matrix.op not in ("plus", "scale", "times", "outer"):
+        raise SortError(f"there is no formula for a Hessian through {matrix.op}(...)")
+    a, b = (transpose(arg) if is_transposed and arg.sort == MATRIX else arg for arg in matrix.args)
+    if matrix.op in ("plus", "scale"):
+        return plus(times(a, y), times(b, y)) if matrix.op == "plus" else scale(a, times(b, y))
+    a, b = (b, a) if is_transposed else (a, b)
+    return times(a, b, y) if matrix.op == "times" else scale(dot(b, y), a)
 
 
 def _partial(t: Term, index: int) -> Term:
