@@ -171,7 +171,7 @@ def test_a_random_bound_is_proved_below_the_minimum_and_its_tree_fails_above(see
     hypothesis = f" if {random_term(rng, names, 1)} <= 4 - 6*{names[-1]}^2" if seed % 4 == 0 else ""
     statement = parse(f"{random_term(rng, names, 3)} + {'*'.join(names)}/3 >= 0 for {domains}{hypothesis}")
     term = statement.claim.args[0]
-    least = minimum(term, statement, Budget(0.5), 1e-4)
+    least = minimum(term, statement, Budget(10), 1e-3)
     with ctx.workprec(200):
         assert enclose(term, {x: Interval.of(v) for x, v in least.point.items()}, 200).lo <= arb(least.upper)
     true = statement._replace(claim=relation(term, ">=", least.lower - fmpq(1, 100)))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from flint import fmpq
 
 from verify.budget import Budget
 from verify.decide import decide
@@ -42,9 +41,8 @@ def test_a_benchmark_row_is_proved_and_never_once_it_is_tightened(name):
     tightened = statement._replace(claim=relation(large - small, ">", least))
     if len(proof.choices["tree"]) < 10_000:
         assert search_box_statement(tightened, Budget(0.3), HASTY).proof is None
-    if least < fmpq(1, 100):  # A tree may hold for any bound below the true minimum.
-        with pytest.raises(Rejected):
-            check(tightened.formula, proof)
+    with pytest.raises(Rejected):
+        check(tightened.formula, proof)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +74,7 @@ def test_a_sum_of_independent_parts_is_proved_part_by_part():
     domains = ", ".join(f"{x} in [1, 500]" for x in names)
     claim = " + ".join(f"{x}*sin(sqrt({x}))" for x in names) + " <= {} for " + domains
     assert decide(parse(claim.format(12569.49)), Budget(10)).proof.rule == "separate"
-    assert search_box_statement(parse(claim.format(12569.48)), Budget(10), HASTY).is_false
+    assert decide(parse(claim.format(12569.48)), Budget(10)).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -136,7 +134,7 @@ def test_a_tree_is_the_same_on_several_workers_and_they_stop_at_a_false_point():
     with spreading(2):
         assert len(alone.choices["tree"]) > 15_000 and prove_box_statement(parse(NARROW_VALLEY), Budget(60)) == alone
         assert check(parse(NARROW_VALLEY).formula, alone) == ()
-        assert search_box_statement(dipping, Budget(60), HASTY).is_false
+        assert float(sum(search_box_statement(dipping, Budget(60), HASTY).point.values())) > 7.99
 
 
 def test_a_first_run_says_that_it_compiles_and_a_damaged_cache_is_made_again(tmp_path):

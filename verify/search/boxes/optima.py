@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,12 +15,12 @@ from ...kernel.boxes.workspace import Box
 from ...kernel.enclosures import enclose
 from ...kernel.errors import Rejected
 from ...kernel.intervals import Interval
-from ...kernel.statements import Domain, Statement
-from ...kernel.terms import Term, make, rational, relation
+from ...kernel.statements import Statement
+from ...kernel.terms import Term, make, relation
 from .growers import ARB_PRECISION, DOUBLES_PER_ARB, Grower, Limits, Waiting, suits_doubles
 from .growth import FINISHED, MAX_DEPTH, PAUSED, REFUTED, SKIPPED
+from .places import Point, exact_point, inside
 
-Point = dict[Term, fmpq]
 _LEVEL = make("opaque", value="the level")  # a constant on the tape, whose value is changed as the search goes
 _NARROWING = 32  # of the gap, from one round to the next
 
@@ -75,7 +74,7 @@ class _Descent:
         return False
 
     def improves(self, box: Box, at: Sequence[float]) -> bool:
-        point = _exact(self.statement, _inside(self.statement, box), at)
+        point = exact_point(self.statement, box, at)
         if point is None:
             return False
         value = enclose(self.term, {x: Interval.of(v) for x, v in point.items()}, 2 * ARB_PRECISION).rational_ends()[1]
@@ -94,13 +93,13 @@ def false_point(statement: Statement, budget: Budget, *, max_boxes: int = 200_00
     """
     try:
         box, guarded = box_and_formula(statement)
-        tape, inner, depth = _tape(statement, guarded), _inside(statement, box), 6
+        tape, inner, depth = _tape(statement, guarded), inside(statement, box), 6
         boxes_left = max_boxes if suits_doubles(tape) else max_boxes // DOUBLES_PER_ARB
         with ctx.workprec(ARB_PRECISION):
             while True:
                 progress = Grower(tape, [Waiting(inner)], suits_doubles(tape), depth).finish(budget, Limits(boxes_left))
                 if progress.status == REFUTED:
-                    return _exact(statement, inner, progress.point)
+                    return exact_point(statement, box, progress.point)
                 if progress.status == PAUSED or depth == MAX_DEPTH or chr(SKIPPED) not in progress.tree:
                     return None
                 depth, boxes_left = min(2 * depth, MAX_DEPTH), boxes_left - len(progress.tree)
@@ -112,36 +111,3 @@ def _tape(statement: Statement, guarded: Statement, *watched: Term) -> Tape:
     if not 0 < len(statement.domains) <= MAX_VARIABLES:
         raise Rejected("there is no box to search")
     return Tape(statement.variables, (), guarded.formula, watched)
-
-
-def _inside(statement: Statement, box: Box) -> list[float]:
-    """The box without the ends that are open, or were rounded outward."""
-    inner = []
-    for domain, lo, hi in zip(statement.domains, box[::2], box[1::2], strict=True):
-        for end, other, exact in zip((lo, hi), (hi, lo), _closed_ends(domain), strict=True):
-            moved = math.nextafter(end, other)
-            inner.append(
-                end if domain.is_integer or math.isinf(end) or moved == other or exact == _fraction(end) else moved
-            )
-    return inner
-
-
-def _closed_ends(domain: Domain) -> list[fmpq | None]:
-    pairs = zip((domain.lo, domain.hi), domain.brackets, strict=True)
-    return [rational(end) if bracket in "[]" and not domain.is_integer else None for end, bracket in pairs]
-
-
-def _exact(statement: Statement, inner: Box, at: Sequence[float]) -> Point | None:
-    """The point, moved into the inner box. On a face of that, it takes the domain's own end if it can."""
-    if not all(map(math.isfinite, at)):
-        return None
-    point = {}
-    for domain, x, lo, hi in zip(statement.domains, at, inner[::2], inner[1::2], strict=True):
-        ends = _closed_ends(domain)
-        end = ends[0] if x <= lo else ends[1] if x >= hi else None
-        point[domain.variable] = _fraction(min(max(x, lo), hi)) if end is None else end
-    return point
-
-
-def _fraction(x: float) -> fmpq:
-    return fmpq(*x.as_integer_ratio())

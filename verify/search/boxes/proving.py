@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple
-
-from flint import fmpq
 
 from ...budget import Budget
 from ...kernel.boxes.engines import DOUBLE, MAX_TREE
@@ -17,8 +14,9 @@ from ...kernel.errors import Rejected
 from ...kernel.goals import Goal, Proof
 from ...kernel.statements import Statement
 from ...kernel.terms import Term, num
-from .growers import DOUBLES_PER_ARB, Limits, Progress
-from .growth import FINISHED, PAUSED, REFUTED
+from .growers import DOUBLES_PER_ARB, Limits
+from .growth import FINISHED, PAUSED
+from .places import Point, exact_point
 from .separating import separation
 from .trees import Effort, find_tree
 
@@ -29,23 +27,16 @@ _BRIEF = Effort(Limits(600), Limits(8))
 
 
 class Outcome(NamedTuple):
-    """Without a proof, `point` is where the search stopped. It `is_false` if the claim seems to fail there."""
-
     proof: Proof | None = None
-    point: dict[Term, fmpq] | None = None
-    is_false: bool = False
+    point: Point | None = None  # where the claim seems false or tight
     is_promising: bool = False  # more effort may finish it
 
 
 def prove_on_box(goal: Goal, budget: Budget, *, max_leaves: int = 200) -> Proof | None:
-    return search_box(goal, budget, max_leaves=max_leaves).proof
-
-
-def search_box(goal: Goal, budget: Budget, *, max_leaves: int = 200) -> Outcome:
     """`max_leaves` counts leaves in Arb; a goal that doubles can run gets more of them, at the same cost."""
     variables = _variables_that_matter(goal)
     if len(variables) > MAX_VARIABLES:
-        return Outcome()
+        return None
     try:
         sides = sides_from(goal.variables, goal.facts)
         box = [end for x in variables for end in sides[x]]
@@ -54,17 +45,9 @@ def search_box(goal: Goal, budget: Budget, *, max_leaves: int = 200) -> Outcome:
         )
         progress, precision = find_tree(tape_of(variables, goal.facts, goal.claim), box, budget, effort)
     except Rejected:
-        return Outcome()
+        return None
     choices = {"variables": list(variables), "box": list(map(repr, box)), "tree": progress.tree, "precision": precision}
-    return _outcome(Proof("enclose", choices), variables, progress, precision)
-
-
-def _outcome(proof: Proof, variables: Sequence[Term], progress: Progress, precision: int) -> Outcome:
-    if progress.status == FINISHED:
-        return Outcome(proof)
-    point = {x: fmpq(*at.as_integer_ratio()) for x, at in zip(variables, progress.point, strict=False) if isfinite(at)}
-    is_promising = progress.status == PAUSED and (precision == DOUBLE or progress.deep_nodes == 0)
-    return Outcome(None, point or None, progress.status == REFUTED, is_promising)
+    return Proof("enclose", choices) if progress.status == FINISHED else None
 
 
 def _variables_that_matter(goal: Goal) -> tuple[Term, ...]:
@@ -90,7 +73,7 @@ def search_box_statement(statement: Statement, budget: Budget, effort: Effort) -
         return outcome
     bounds, point = separation(parts, constant, budget.share(0.25))
     if point is not None:
-        return Outcome(None, point, is_false=True)
+        return Outcome(None, point)
     if bounds is not None:
         statements = map(Part.at_least, parts, bounds)
         proofs = [_as_a_whole(each, budget.share(0.5), effort).proof for each in statements]
@@ -109,5 +92,8 @@ def _as_a_whole(statement: Statement, budget: Budget, effort: Effort) -> Outcome
         progress, precision = find_tree(tape, box, budget, effort)
     except Rejected:
         return Outcome()
-    proof = Proof("enclose_statement", {"tree": progress.tree, "precision": precision})
-    return _outcome(proof, statement.variables, progress, precision)
+    if progress.status == FINISHED:
+        return Outcome(Proof("enclose_statement", {"tree": progress.tree, "precision": precision}))
+    if progress.status == PAUSED:
+        return Outcome(is_promising=precision == DOUBLE or progress.deep_nodes == 0)
+    return Outcome(point=exact_point(statement, box, progress.point))

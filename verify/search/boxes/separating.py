@@ -8,7 +8,8 @@ from flint import fmpq
 
 from ...budget import Budget
 from ...kernel.boxes.separable import Part
-from .optima import Point, minimum
+from .optima import minimum
+from .places import Point
 
 _TOLERANCES = (1e-2, 1e-5, 1e-8, 1e-11)
 
