@@ -10,15 +10,17 @@ from random import Random
 from flint import arb, fmpq
 
 from ..budget import Budget
-from ..falsify.space import REACH, Exact, Point, Scale, Space, approximately
+from ..falsify.space import REACH, Exact, Point, Position, Scale, Space, approximately
 from ..kernel.errors import Rejected
 from ..kernel.evident import opened
 from ..kernel.goals import Goal
 from ..kernel.statements import Domain, Statement
-from ..kernel.terms import TRUE, Term, call, is_infinite, margin, num, rational
+from ..kernel.terms import NEG_OO, OO, TRUE, Term, call, is_infinite, margin, num, rational
+from .decimals import centre_of
 
 Coordinates = tuple[float, ...]
 Pins = Mapping[Term, Exact]
+NO_PINS: Pins = {}
 
 
 def folded(term: Term) -> Term:
@@ -41,11 +43,11 @@ class Chart:
         self.axes = _narrowed(region) if region.hypotheses else list(region.domains)
         self.space = Space(region._replace(domains=tuple(self.axes)))
 
-    def point(self, coordinates: Sequence[float], pins: Pins = {}) -> Point:
-        return self.space.point({
-            axis.variable: pins.get(axis.variable, axis.lo if axis.lo is axis.hi else Scale(u))
-            for axis, u in zip(self.axes, coordinates, strict=True)
-        })  # fmt: skip
+    def point(self, coordinates: Sequence[float], pins: Pins = NO_PINS) -> Point:
+        pairs = zip(self.axes, coordinates, strict=True)
+        return self.space.point(
+            {a.variable: pins[a.variable] if a.variable in pins else _position(a, u) for a, u in pairs}
+        )
 
     def value(self, coordinates: Sequence[float], i: int, u: float) -> fmpq | None:
         """That of one variable, if its coordinate were u."""
@@ -64,6 +66,20 @@ class Chart:
                 lo, hi = (found[i], hi) if value < target else (lo, found[i])
             found[i] = math.copysign(REACH, found[i]) if abs(found[i]) > REACH - 1e-9 else found[i]
         return tuple(found)
+
+
+def _position(axis: Domain, u: float) -> Position:
+    """The last unit toward oo is steeper than the scale, so as to reach 10^20000."""
+    if axis.lo is axis.hi:
+        return axis.lo
+    if (
+        u > REACH - 1
+        and axis.hi is OO
+        and (axis.lo is NEG_OO or abs(rational(axis.lo) or 0) < 10**200)
+        and not axis.lo.free
+    ):
+        return centre_of(arb(math.sinh(REACH - 1) * 84 ** (u + 1 - REACH) + 0.01).exp()) * (4 if axis.is_integer else 1)
+    return Scale(u)
 
 
 def _narrowed(statement: Statement) -> list[Domain]:
@@ -102,7 +118,7 @@ def stations(axis: Domain) -> list[float]:
     is_bounded = not is_infinite(axis.lo) and not is_infinite(axis.hi)
     shares = [(2 * j + 1) / 2**depth for depth in range(1, 7) for j in range(2 ** (depth - 1))]
     spread = [math.asinh(math.log(t / (1 - t))) if is_bounded else 5.5 * (t - 0.5) + 0.01 for t in shares]
-    far = [side * u for u in (2.2, 3.0, 3.5, 4.0, 4.5, 5.0, 5.5, 6.0, 7.0) for side in (1, -1)]
+    far = [side * u for u in (2.2, 3.0, 3.5, 4.0, 4.5, 5.0, 5.5, 6.0, 7.0, 7.3, 7.6) for side in (1, -1)]
     unit = 4 if axis.is_integer else 1
     steps = [] if is_bounded else [math.asinh(float(arb((n + 0.5) / unit).log())) for n in range(1, 33)]
     ends = [u for side, u in enumerate((-REACH, REACH)) if not is_open(axis, side)]

@@ -20,7 +20,7 @@ from ..kernel.evident import opened
 from ..kernel.goals import Goal
 from ..kernel.statements import Domain, Statement
 from ..kernel.terms import BINDERS, TRUE, Term, conjunction, substitute, subterms
-from .charts import Chart, Coordinates, Pins, is_open, spread
+from .charts import NO_PINS, Chart, Coordinates, Pins, is_open, spread
 from .recognition import simplified
 
 Read = Callable[[Term], arb]  # the value of a term at a point, or the slack of a formula. It may raise `NoValue`
@@ -85,7 +85,7 @@ class Landscape:
         self._tape = _SharingTape(self._variables, Meter(BINDER_WORK))
         self._guards = [c for domain in region.domains for c in domain.conditions] + list(region.hypotheses)
 
-    def at(self, coordinates: Sequence[float], pins: Pins = {}) -> Spot | None:
+    def at(self, coordinates: Sequence[float], pins: Pins = NO_PINS) -> Spot | None:
         within = tuple(self._within(axis, u) for axis, u in zip(self.axes, coordinates, strict=True))
         return self.spot(self.chart.point(within, pins), within)
 
@@ -130,7 +130,7 @@ class Landscape:
             raise NoValue
         return value
 
-    def scan(self, pins: Pins = {}, share: float = 0.5) -> list[Spot]:
+    def scan(self, pins: Pins = NO_PINS, share: float = 0.5) -> list[Spot]:
         """Spots all over the domain, the highest first. Coarse ones come first, so time may cut the scan short."""
         free = [axis for axis in self.axes if axis.variable not in pins]
         allowance, spots = self.budget.share(share), []
@@ -142,7 +142,7 @@ class Landscape:
                 break
         return sorted(spots, key=level, reverse=True)
 
-    def summit(self, starts: int = 3, pins: Pins = {}) -> Spot | None:
+    def summit(self, starts: int = 3, pins: Pins = NO_PINS) -> Spot | None:
         """The best of several climbs. If time runs out, the best spot so far."""
         found: list[Spot] = []
         with suppress(OutOfTime):
@@ -160,11 +160,11 @@ class Landscape:
         pairs = zip(self.axes, spot.coordinates, strict=True)
         return all(abs(u) > 3.4 for axis, u in pairs if axis.variable not in pins)
 
-    def polish(self, spot: Spot, pins: Pins = {}) -> Spot:
+    def polish(self, spot: Spot, pins: Pins = NO_PINS) -> Spot:
         spot = self.to_ends(self.climb(spot, pins, step=0.01), pins)
         return self.to_ends(self._follow_ridges(self._step_integers(spot, pins), pins), pins)
 
-    def climb(self, start: Spot, pins: Pins = {}, step: float = 0.2, tolerance: float = 1e-12) -> Spot:
+    def climb(self, start: Spot, pins: Pins = NO_PINS, step: float = 0.2, tolerance: float = 1e-12) -> Spot:
         free = [i for i, axis in enumerate(self.axes) if axis.variable not in pins and axis.lo is not axis.hi]
         best = start
 
@@ -180,7 +180,7 @@ class Landscape:
         nelder_mead(depth, origin, steps, 100 * len(free), max(tolerance, 1e-6) if self.is_costly else tolerance)
         return best
 
-    def to_ends(self, spot: Spot, pins: Pins = {}) -> Spot:
+    def to_ends(self, spot: Spot, pins: Pins = NO_PINS) -> Spot:
         """Moves each variable to the closed end nearest to it, if nothing is lost."""
         for i, axis in enumerate(self.axes):
             u = spot.coordinates[i]

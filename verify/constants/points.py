@@ -14,7 +14,7 @@ from ..kernel.errors import InputError
 from ..kernel.statements import Statement
 from ..kernel.terms import INT, REAL, Term
 from ..kernel.witness import Witness, confirm
-from .charts import Chart, Pins, is_open
+from .charts import NO_PINS, Chart, Pins, is_open
 from .landscape import Spot
 
 _WORK = 500_000
@@ -39,7 +39,7 @@ def point_of(statement: Statement, witness: Witness) -> Point:
 
 
 def simple_witness(
-    statement: Statement, chart: Chart, spot: Spot, budget: Budget, *, digits: int = 1, pins: Pins = {}
+    statement: Statement, chart: Chart, spot: Spot, budget: Budget, *, digits: int = 1, pins: Pins = NO_PINS
 ) -> Witness | None:
     """A point near the spot at which the statement fails. Its values have few digits, and at least that many."""
     for point in _roundings(chart, spot, digits, pins, is_guarded=bool(statement.hypotheses)):

@@ -107,13 +107,15 @@ def plain_recipes(axis: Domain) -> list[Term]:
     return whole if axis.is_integer else inside[:1] + ends
 
 
+def far_axes(axes: Sequence[Domain], spot: Spot, reach: float = FAR) -> dict[Domain, float]:
+    """Those along which the spot is far on its way to an open end, with its coordinates."""
+    pairs = zip(axes, spot.coordinates, strict=True)
+    return {axis: u for axis, u in pairs if abs(u) > reach and int(u > 0) in _open_sides(axis)}
+
+
 def through(axes: Sequence[Domain], spot: Spot, k: Term) -> Iterator[Point]:
     """Sequences on which the spot seems to lie: its far variables go on to their ends, at related rates."""
-    far = {
-        axis: (int(u > 0), _log_rate(axis, spot, u))
-        for axis, u in zip(axes, spot.coordinates, strict=True)
-        if abs(u) > FAR and int(u > 0) in _open_sides(axis)
-    }
+    far = {axis: (int(u > 0), _log_rate(axis, spot, u)) for axis, u in far_axes(axes, spot).items()}
     rough = rough_recipes(axes, spot, 18)
     plain = {axis.variable: plain_recipes(axis)[0] for axis in axes}
     options: list[Recipes] = []

@@ -29,7 +29,10 @@ def describe_bound(bound: Json) -> str:
     elif "closed_form" not in bound:
         lines = [f"{goal} {enclosure}"]
     else:
-        lines = [f"{goal} = {bound['closed_form']}" + f", {enclosure}" * (bound["lower"] != bound["upper"])]
+        lines = [
+            f"{goal} = {bound['closed_form']}"
+            + f", {enclosure}" * ("oo" not in enclosure and bound["lower"] != bound["upper"])
+        ]
     if "sequence" in bound:
         lead = "approached" if verdict == "unbounded" or "closed_form" in bound else "its inner end is approached"
         lines.append(f"{lead} {along(bound['sequence'], bound['index'])}")

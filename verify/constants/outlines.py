@@ -1,8 +1,4 @@
-"""The outline of a proof that f <= U, where U exceeds a smooth maximum of f by less than bisection can resolve.
-
-Near the maximum f is concave, so it stays below any line that starts above it and is steeper. Two such lines leave
-a point a, one to each side. They are nearly level, since f'(a) is nearly 0.
-"""
+"""Outlines of a proof that f <= U, which use the place of the maximum. The search fills in their parts."""
 
 from __future__ import annotations
 
@@ -12,7 +8,7 @@ from flint import fmpq
 
 from ..kernel.calculus import derivative
 from ..kernel.errors import Rejected, require
-from ..kernel.terms import Term, lift, num, relation, substitute
+from ..kernel.terms import OO, Term, lift, num, relation, substitute
 from ..search.holes import Hole
 from ..search.shapes import simple_between
 from .charts import Chart
@@ -20,18 +16,45 @@ from .decimals import UP, bits_for, ends_of, last_place, rounded
 from .landscape import Spot
 
 
-def outline(chart: Chart, spot: Spot, digits: int, root: Hole) -> None:
-    """The spot gives the maximum to more than that many digits."""
-    hole, x = root, chart.axes[0].variable
+def has_long_tail(chart: Chart, spot: Spot) -> bool:
+    """Whether the one variable is an unbounded integer, with the maximum near its start."""
+    axes = chart.axes
+    return (
+        len(axes) == 1
+        and axes[0].is_integer
+        and axes[0].hi is OO
+        and abs(lift(spot.point[axes[0].variable]).value) < 500
+    )
+
+
+def head_and_tail(chart: Chart, spot: Spot, root: Hole) -> None:
+    """The head can be enumerated, and the tail has room to spare."""
+    x = chart.axes[0].variable
+    _opened(root).split(relation(x, "<=", 4 * abs(lift(spot.point[x]).value) + 16))
+
+
+def _opened(hole: Hole) -> Hole:
     while hole.goal.claim.op in ("holds", "forall", "implies"):
         hole = hole.apply("intro")[-1]
+    return hole
+
+
+def at_peak(chart: Chart, spot: Spot, digits: int, root: Hole) -> None:
+    """For a U that exceeds a smooth maximum by less than bisection can resolve. The spot has more than those digits.
+
+    Near the maximum f is concave, so it stays below any line that starts above it and is steeper. Two such lines
+    leave the spot, one to each side. They are nearly level, since the slope of f is nearly 0 there.
+    """
+    hole, x = _opened(root), chart.axes[0].variable
     small, large = hole.goal.claim.args[:: 1 if hole.goal.claim.op == "<=" else -1]
     excess, peak = small - large, lift(spot.point[x])
     left, right = _concave_window(excess, chart, spot)
     room = -_upper_end(substitute(excess, {x: peak}), digits)
     require(room > 0, "the bound is below the maximum")
     slope = last_place(room / (right - left) / 4, 1)
-    hole = hole.split(relation(x, "<", left))[1].split(relation(x, ">", right))[1]
+    after, hole = hole.split(relation(x, "<", left))[1].split(relation(x, ">", right))
+    if chart.axes[0].hi is OO:
+        after.split(relation(x, ">", (right + 4 * abs(right)).ceil() + 4))
     precision = bits_for(digits) + 100
     for is_right, side in zip((True, False), hole.split(relation(x, ">=", peak)), strict=True):
         line = num(slope if is_right else -slope) * (x - peak) - rounded(room / 2, 2, UP)
