@@ -91,3 +91,40 @@ def test_divergent_parts_are_not_split_off(text):
     goal = goal_of(text)
     ((monomial, _),) = algebra_of(goal.facts).normal(goal.claim.args[0]).items()
     assert len(monomial) == 1
+
+
+UNKNOWN = " where a(k) = unknown"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("sum(a(k), k, 1, n) >= 0 for n in 0..oo if (a(k) >= 0 for k in 1..n)", True),
+        ("prod(1 - a(k), k, 1, n) > 0 for n in 0..oo if (abs(a(k)) < 1 for k in 1..n)", True),
+        ("a(n) <= c for c in R, n in 1..oo if (c >= a(k) for k in 1..oo)", True),
+        ("sum(a(k), k, 0, n) >= 0 for n in 0..oo if (a(k) >= 0 for k in 1..n)", False),
+        ("sum(a(k), k, 1, n) > 0 for n in 1..oo if (a(k) >= 0 for k in 1..n)", False),
+        ("a(x) >= 0 for x in [1, 2] if (a(k) >= 0 for k in 1..2)", False),
+        ("a(0) >= 0 if (a(x) >= 0 for x in (0, 1])", False),
+        ("a(1) >= 0 if (a(k) >= 0 for k in 1..oo if k > 1)", False),
+        ("a(1) >= 0 if (a(2*k) >= 0 for k in 0..oo)", False),
+        ("a(1) >= 1 if (abs(a(k)) >= 1 for k in 0..oo)", False),
+        ("a(1) >= 0 if (0 >= a(k) for k in 0..oo)", False),
+        ("sum(a(k) - k, k, 1, 2*m) >= 0 for k_ in 1..oo, m in 1..oo if (a(k) >= k_ for k in 1..oo)", False),
+    ],
+)
+def test_a_quantified_bound_counts_only_within_its_range(text, is_true):
+    assert is_evident(goal_of(text + UNKNOWN)) == is_true
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("sum(1/k^2, k, 1, n) < 1.55 for n in 5..10", True),
+        ("sum(1/k^2, k, 1, n) < 1.549 for n in 5..10", False),
+        ("sum(1/k^2, k, 1, n) > 1.464 for n in 5..10", False),
+        ("sum(sin(k), k, 1, n) < 1 for n in 1..6", False),
+    ],
+)
+def test_a_sum_of_one_sign_lies_between_its_ends(text, is_true):
+    assert is_evident(goal_of(text)) == is_true

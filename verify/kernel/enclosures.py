@@ -11,9 +11,10 @@ from .errors import Rejected
 from .intervals import ONE_ONLY, WHOLE, ZERO_ONLY, Interval
 from .ranges import ELEMENTARY, Range
 from .special_ranges import SPECIAL
-from .terms import BINDERS, INT, NEG_OO, NEGATED, OO, Term, is_infinite, rational
+from .terms import BINDERS, INT, NEG_OO, NEGATED, OO, Term, is_infinite, make, num, rational
 
 Box = Mapping[Term, Interval]
+MAX_PARTIAL_SUM = 10**9
 CLOSED_BINDER_WORK = 150_000
 RANGES: dict[str, Range] = {**ELEMENTARY, **SPECIAL}
 
@@ -76,6 +77,8 @@ class Encloser:
         length = hi - lo if term.op == "integral" else hi - lo + ONE_ONLY
         if is_forward:
             length = RANGES["max"](length, ZERO_ONLY)
+        if term.op == "sum" and (mean.certainly_nonnegative() or (-mean).certainly_nonnegative()):
+            return (length * mean).intersect(_between_partial_sums(term, hi))
         if term.op != "prod":
             return length * mean
         return RANGES["pow"](mean, length) if mean.certainly_nonnegative() else WHOLE
@@ -95,6 +98,15 @@ class Encloser:
                 return True
             return False if value.integers().is_empty() else None
         return None
+
+
+def _between_partial_sums(term: Term, upper_end: Interval) -> Interval:
+    """A sum of terms of one sign, in which only the upper end varies, lies between its shortest and its longest."""
+    first, last = upper_end.rational_ends()
+    if first is None or last is None or last > MAX_PARTIAL_SUM or not term.free:
+        return WHOLE
+    shortest, longest = (make("sum", *term.args[:3], num(end)) for end in (first.ceil(), last.floor()))
+    return WHOLE if longest.free else _closed_binder(shortest, ctx.prec).hull(_closed_binder(longest, ctx.prec))
 
 
 @lru_cache(maxsize=1 << 10)

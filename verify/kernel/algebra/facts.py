@@ -94,7 +94,8 @@ class Facts:
             return self
         new = copy(self)
         new.envelopes = (*self.envelopes, *found)
-        new.order = {x: i for i, x in enumerate(dict.fromkeys([*self.order, *sorted(fact.free, key=lambda x: x.key)]))}
+        unranked = sorted(fact.free - set(self.order), key=lambda x: x.key)  # they go first, so that they can bound
+        new.order = {x: i for i, x in enumerate([*unranked, *self.order])}
         return new
 
     def record(self, p: Poly, sign: int, algebra: Algebra, projections: int) -> None:

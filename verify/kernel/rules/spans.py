@@ -68,7 +68,7 @@ class Span:
         return make(self.op, body, self.x, lo or self.lo, hi or self.hi)
 
     def has(self, *formulas: Term) -> Goal:
-        """The premise that the ends are defined, and integers unless this is an integral, and that the formulas hold."""
+        """The premise that the formulas hold and the ends are defined: as integers, unless this is an integral."""
         finite = [end for end in self.ends if not is_infinite(end)]
         ends = [make("integer", end) if self.is_discrete else defined(end) for end in finite]
         return self.goal.asking(holds(conjunction([*ends, *formulas])))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
 from ...kernel.errors import Rejected
-from ...kernel.evident import is_evident
 from ...kernel.rules.spans import shifted
 from ...kernel.statements import Statement
 from ...kernel.terms import (
@@ -22,7 +22,6 @@ from ...kernel.terms import (
     Term,
     call,
     conjuncts,
-    holds,
     is_infinite,
     make,
     margin,
@@ -58,7 +57,7 @@ def simplified(body: Body, term: Term) -> Term:
     return body.outer.argument(body.outer.normal(term))
 
 
-def _value(body: Body, term: Term) -> Term | None:
+def value_if_any(body: Body, term: Term) -> Term | None:
     try:
         return simplified(body, value_of(body.goal, term))
     except Rejected:
@@ -69,7 +68,7 @@ def _evaluate(term: Term, hole: Hole) -> None:
     evaluate_all(Rewriting(hole), term)
 
 
-def _termwise(hole: Hole, left: Term | None = None) -> None:
+def compare_bodies(hole: Hole, left: Term | None = None) -> None:
     """Compares the two sides of the claim. `left` may spell the left one as a binder."""
     left, right = left or hole.goal.claim.args[0], hole.goal.claim.args[1]
     weights = [-ONE, ONE] if hole.goal.claim.op in ("<", "<=") else [ONE, -ONE]
@@ -80,10 +79,10 @@ def by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = Fal
     """By another body. If its sum has no closed form, it `may_stay` as it is."""
     if body.samples.allows(relation(body.body, op, other)):
         binder = body.of(other)
-        if (value := _value(body, binder)) is not None:
-            yield Bound(name, binder, value, _termwise, partial(_evaluate, binder))
+        if (value := value_if_any(body, binder)) is not None:
+            yield Bound(name, binder, value, compare_bodies, partial(_evaluate, binder))
         elif may_stay:
-            yield Bound(name, binder, binder, _termwise, lambda hole: None)
+            yield Bound(name, binder, binder, compare_bodies, lambda hole: None)
 
 
 def bend(body: Body) -> int:
@@ -117,9 +116,9 @@ def _by_blocks(body: Body, binder: Term, offset: Term, slope: Term) -> Iterator[
         k, (term, block) = step.goal.variables[-1], step.goal.claim.args
         inner = Body(step.goal, block)
         line = term if slope is ZERO else term + body.at(slope, k) * (inner.x - k - offset - ONE / 2)
-        _termwise(step, inner.of(line))
+        compare_bodies(step, inner.of(line))
 
-    if (value := _value(body, whole)) is not None:
+    if (value := value_if_any(body, whole)) is not None:
         yield Bound(f"the integral {whole}", whole, value, compare, partial(_evaluate, whole))
 
 
@@ -161,10 +160,8 @@ def by_decay(body: Body, op: str) -> Iterator[Bound]:
     following = body.at(f, x + 1)
     rate = term_of(body.algebra.normal(1 - following / f if body.is_discrete else -raw_slope(f, x) / f))
     rates = [body.at(rate, body.lo)]
-    try:
+    with suppress(Rejected):
         rates += [body.limit(rate, 1)] if body.hi is OO else []
-    except Rejected:
-        pass
     for c in (simplified(body, c) for c in rates if not is_infinite(c)):
         change = (f - following if body.is_discrete else -raw_slope(f, x)) / c
         if c is not ZERO and body.samples.strict_sign(c) == POSITIVE and body.samples.allows(relation(f, op, change)):
@@ -173,78 +170,11 @@ def by_decay(body: Body, op: str) -> Iterator[Bound]:
                 value = apply_exact(Rewriting.of_term(body.goal, exact), exact)
             except Rejected:
                 continue
-            yield Bound(f"decay at the rate {c}", exact, value, _termwise, partial(_exactly, exact))
+            yield Bound(f"decay at the rate {c}", exact, value, compare_bodies, partial(_exactly, exact))
 
 
 def _exactly(exact: Term, hole: Hole) -> None:
     apply_exact(Rewriting(hole), exact)
-
-
-def by_widening(body: Body, target: Term | None) -> Iterator[Bound]:
-    """Chernoff's method: a positive body, times an exponential that is at least 1 on the range, over a wider range."""
-    if body.samples.strict_sign(body.body) != POSITIVE:
-        return
-    for side, wide in _wider_ranges(body):
-        edge = body.ends[side]
-        edge = edge.args[0] if edge.op in ("floor", "ceil") else edge
-        for rate in dict.fromkeys([*_tilts(body, edge, target), ZERO]):
-            tilt = call("exp", rate * (body.x - edge))
-            if not body.samples.allows(relation(tilt, ">=", 1)):
-                continue
-            tilted = body.binder if rate is ZERO else body.of(body.body * tilt)
-            whole = body.of(body.body_of(tilted), *wide)
-            value = _value(body, whole)
-            if value is None and (rate is not ZERO or whole.free):
-                continue
-            finish = partial(_widened, tilted, whole, value is not None)
-            yield Bound(f"tilt by {rate} and widen", tilted, value or whole, _termwise, finish)
-
-
-def _wider_ranges(body: Body) -> Iterator[tuple[int, tuple[Term, Term]]]:
-    """The end to move, and the range."""
-    tops = [t.args[0] for t in subterms(body.body) if t.op == "binomial" and not body.varies(t.args[0])]
-    tops = tops if body.is_discrete else []
-    lower = [(0, (lo, body.hi)) for lo in ([ZERO] if body.is_discrete else [NEG_OO, ZERO]) if body.lo is not NEG_OO]
-    upper = [(1, (body.lo, hi)) for hi in tops or [OO] if body.hi is not OO]
-    for candidates in (lower, upper):
-        for side, wide in candidates:
-            inside = Body(body.goal, body.of(body.body, *wide))
-            is_positive = is_evident(inside.throughout(holds(relation(body.body, ">="))))
-            is_wider = (
-                is_infinite(wide[side])
-                or body.samples.strict_sign(wide[side] - body.ends[side]) == (NEGATIVE, POSITIVE)[side]
-            )
-            if is_positive and is_wider:
-                yield side, wide
-                break
-
-
-def _tilts(body: Body, edge: Term, target: Term | None) -> Iterator[Term]:
-    """The rate at which the bound that is asked for falls, and that which moves the mean to the edge."""
-    algebra, p = body.algebra, body.algebra.normal(body.body)
-    for v in sorted(edge.free - body.body.free, key=lambda v: v.key)[:1] if target is not None else ():
-        try:
-            yield simplified(body, -raw_slope(call("log", target), v) / raw_slope(edge, v))
-        except Rejected:
-            break
-    for m, c in sorted(p.items(), key=lambda item: polys.monomial_order(item[0]))[:3]:
-        h = {m: c}
-        if body.is_discrete:
-            ratio = body.term_ratio(h)
-            rate = ratio and call("log", term_of(ratio[1]) / term_of(ratio[0]))
-        else:
-            ratio = body.fraction(body.quotient(body.slope(h), h))
-            rate = ratio and -term_of(polys.add(ratio[0], body.slope(ratio[1]))) / term_of(ratio[1])
-        if rate:
-            yield simplified(body, body.at(term_of(algebra.normal(rate)) if not body.is_discrete else rate, edge))
-
-
-def _widened(tilted: Term, whole: Term, has_value: bool, hole: Hole) -> None:
-    rewriting = Rewriting(hole)
-    new = rewriting.apply("widen", tilted, lo=whole.args[2], hi=whole.args[3])
-    if has_value:
-        evaluate_all(rewriting, new.args[0])
-    rewriting.hole.stated().apply("termwise", weights=[ONE], parts=[new.args[1]])
 
 
 def by_hypotheses(body: Body, op: str) -> Iterator[Bound]:

@@ -29,13 +29,14 @@ class Split(NamedTuple):
 def split_off_exact_part(body: Body, p: Poly) -> Split:
     start = by_pairing(body, p) if body.is_discrete and not _is_hypergeometric(body, p) else Split({}, {}, [p])
     splits = [(_of_terms if body.is_discrete else _of_integrand)(body, q) for q in body.families(add(*start.rests))]
-    f, g = (add(*(split[i] for split in (start, *splits))) for i in (0, 1))
+    f, g = add(start.f, *(split.f for split in splits)), add(start.g, *(split.g for split in splits))
     return Split(f, g, [rest for split in splits for rest in split.rests if rest])
 
 
 def _reduced(body: Body, polynomial: Poly, image: Callable[[Poly], Poly]) -> tuple[Poly, Poly]:
     """Q and a short remainder R, such that the polynomial is image(Q) + R, by elimination from the top degree down."""
-    times, pivots = body.algebra.product, {}
+    times = body.algebra.product
+    pivots: dict[int, tuple[Poly, Poly]] = {}  # by degree: Q and its image
 
     def eliminated(q: Poly, p: Poly) -> tuple[Poly, Poly]:
         for degree in sorted(pivots, reverse=True):
@@ -158,9 +159,9 @@ def _by_inner_function(body: Body, f: Poly) -> Poly | None:
     for u in [*exponent, *([add(*exponent)] if len(exponent) > 1 else []), *inner, *products, x]:
         if speed := body.slope(u):
             g = body.quotient(f, speed)
-            if (fit := body.combination(body.shape(g), body.shape(u), body.varying_parts(scale(u, -1)))) is not None:
-                if (found := _of_gamma_kind(body, f, g, u, *fit)) is not None:
-                    return found
+            fit = body.combination(body.shape(g), body.shape(u), body.varying_parts(scale(u, -1)))
+            if fit is not None and (found := _of_gamma_kind(body, f, g, u, *fit)) is not None:
+                return found
     return None
 
 

@@ -122,7 +122,7 @@ def _integral(f: Callable[[Array], Array], start: Array, width: Array | None, no
 
 
 def _total(terms: Array, ends: tuple[int, ...]) -> tuple[Array, Array, Array]:
-    """The sum, the sum of sizes, and the size of the outermost terms. Those that overflow at these ends are left out."""
+    """The sum, the sum of sizes, and that of the outermost terms. Those that overflow at these ends are left out."""
     is_finite = np.isfinite(terms)
     kept = np.where(is_finite, terms, 0)
     first, last = is_finite.argmax(axis=-1), terms.shape[-1] - 1 - is_finite[..., ::-1].argmax(axis=-1)

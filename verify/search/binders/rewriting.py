@@ -7,6 +7,7 @@ from typing import Any
 
 from ...kernel.algebra import algebra_of
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
+from ...kernel.algebra.polys import product_term
 from ...kernel.axioms import axiom_statement
 from ...kernel.definedness import conditions
 from ...kernel.errors import Rejected
@@ -71,6 +72,16 @@ class Rewriting:
         if old is not binder:
             self.apply("linearity", old, weights=[weight], parts=[binder])
         self.put(binder, value).axiom(name, *values)
+
+    def average(self, binder: Term) -> Term:
+        """A term is the mean of two neighbours, less a part that telescopes. Returns the sum of the means."""
+        body = self.body(binder)
+        following = body.at(body.body, body.x + 1)
+        mean = product_term(*body.algebra.factor(body.algebra.normal((body.body + following) / 2)))
+        parts = [body.of(following - body.body), body.of(mean)]
+        self.apply("linearity", binder, weights=[-ONE / 2, ONE], parts=parts)
+        self.apply("telescope", parts[0])
+        return parts[1]
 
     def truth(self, condition: Term) -> bool:
         """What the facts or the samples say of a relation."""

@@ -54,7 +54,7 @@ def _term_by_term(pool: Pool, t: Term) -> Column:
     body, k, lo, hi = t.args
     lengths = [(b - a + 1).max(arb(0)) for a, b in zip(pool.values(lo), pool.values(hi), strict=True)]
     most = MAX_NESTED_TERMS if has_binder(body) or is_opaque(body) else MAX_TERMS
-    counts = {i: int(n.unique_fmpz()) for i, n in enumerate(lengths) if n < most and n.is_integer()}
+    counts = {i: round(float(n)) for i, n in enumerate(lengths) if n < most and n.is_integer()}
     indices: list[Column] = [[] for _ in lengths]
     spent = 0
     for i in sorted(counts, key=counts.__getitem__):

@@ -56,6 +56,6 @@ def closed_forms_by_sympy(problem: Problem) -> Iterator[Option]:
 
 @move("==", order=AS_WRITTEN - 0.5)
 def few_values_first(problem: Problem) -> Iterator[Option]:
-    """An identity with a binder is plain once its few integers are numbers, and the normal form gains nothing before."""
+    """An identity with a binder is plain once its few integers are numbers, and gains nothing before."""
     if has_binder(problem.term):
         yield from (option._replace(cost=-1) for option in short_ranges(problem) if option.cost == 0)

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from operator import methodcaller
 
-from flint import fmpq
-
-from ...kernel.algebra.polys import product_term, subtract, term_of
+from ...kernel.algebra.polys import subtract, term_of
 from ...kernel.algebra.quantified import envelopes_in
 from ...kernel.errors import Rejected
 from ...kernel.rules.spans import BINDING
@@ -39,7 +37,7 @@ def convergence(problem: Problem) -> Iterator[Option]:
     for majorant in _majorants(body):
         yield Option(f"below {majorant}", methodcaller("apply", "dominated", majorant=body.of(majorant)), 1)
     if body.is_discrete and body.hi is OO and any(t.op == "pow" and t.args[0] is -ONE for t in subterms(body.body)):
-        yield Option("by averaging neighbours", partial(or_in_cases, partial(_by_averaging, body)), 1)
+        yield Option("by averaging neighbours", partial(or_in_cases, partial(_by_averaging, binder)), 1)
 
 
 def _by_growth(binder: Term, hole: Hole) -> None:
@@ -76,15 +74,9 @@ def _log_power(body: Body) -> Term:
     return num(2)
 
 
-def _by_averaging(body: Body, hole: Hole) -> None:
-    """An alternating term is a telescoping one plus the mean of two neighbours, which is smaller."""
-    following = body.at(body.body, body.x + 1)
-    mean = body.algebra.factor(body.algebra.normal(body.body + following))
-    parts = [body.of(following - body.body), body.of(product_term(*mean))]
-    rewriting = Rewriting(hole)
-    rewriting.apply("linearity", body.binder, weights=[num(fmpq(-1, 2)), num(fmpq(1, 2))], parts=parts)
-    rewriting.apply("telescope", parts[0])
-    rewriting.hole.apply("intro")
+def _by_averaging(binder: Term, hole: Hole) -> None:
+    """The mean of two alternating terms is smaller than they are."""
+    Rewriting(hole).average(binder)
 
 
 def _known_ones(body: Body) -> list[Term]:
@@ -95,7 +87,9 @@ def _known_ones(body: Body) -> list[Term]:
 
 def _by_known_ones(body: Body) -> Iterator[Option]:
     """A combination of bodies that are known to converge, or a tail of one."""
-    algebra, weights, parts = body.algebra, [], []
+    algebra = body.algebra
+    weights: list[Term] = []
+    parts: list[Term] = []
     rest = algebra.normal(body.body)
     for known in _known_ones(body):
         p = algebra.normal(body.body_of(known))
@@ -108,7 +102,8 @@ def _by_known_ones(body: Body) -> Iterator[Option]:
             yield Option(f"a tail of {known}", partial(_as_tail, body.binder, known.args[2]), 0)
         ours, theirs = grouped(rest, body.varies), grouped(p, body.varies)
         if body.is_aligned(known) and theirs and theirs.keys() <= ours.keys():
-            weight = body.quotient(*(groups[next(iter(theirs))] for groups in (ours, theirs)))
+            label = next(iter(theirs))
+            weight = body.quotient(ours[label], theirs[label])
             rest = subtract(rest, algebra.product(weight, p))
             weights, parts = [*weights, term_of(weight)], [*parts, known]
     if parts and not is_opaque(term_of(rest)) and (not rest or is_opaque(body.body)):

@@ -14,7 +14,6 @@ from ...kernel.parser import instance
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import (
     NEG_OO,
-    ONE,
     OO,
     ZERO,
     Term,
@@ -29,6 +28,7 @@ from ..binders.bounds import Bound, simplified
 from ..binders.closed_forms import evaluate
 from ..binders.occurrences import new_variable, open_binders, rate_in, second_look
 from ..binders.rewriting import Rewriting, axiom_instance
+from ..binders.tilting import by_widening
 from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
 
@@ -67,42 +67,32 @@ def _direction(problem: Problem, rate: Poly) -> str | None:
 
 def _candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site, Bound, int]]:
     body = Body(site.problem.goal, site.binder)
+    families: list[Callable[[], Iterator[Bound]]] = []
     if body.op == "prod":
-        yield from ((site, bound, 1) for bound in (bounds.by_exponential(body) if op == "<=" else ()))
-        return
-    if is_opaque(body.body):
-        yield from ((site, bound, 1) for bound in bounds.by_hypotheses(body, op))
-        return
-    families = [partial(bounds.by_widening, body, target)] if op == "<=" else []
-    families += [partial(bounds.by_integral, body, op)] if body.is_discrete else []
-    families += [partial(bounds.by_freezing, body, op), partial(bounds.by_decay, body, op)]
-    for family in families if op != "==" else ():
-        yield from ((site, bound, 1) for bound in _until_rejected(family))
-    for side, count in PEELED if body.is_discrete and op != "==" else ():
-        if not is_infinite(body.ends[side]):
-            point = simplified(body, body.hi if side else body.lo + count)
-            if all(map(site.problem.samples.allows, _room(body, point))):
-                rest = site.after(partial(_peel, site.binder, point, side))
-                family = partial(bounds.by_integral, Body(rest.problem.goal, rest.binder), op)
-                yield from ((rest, bound, 1 if count == 1 else 2) for bound in _until_rejected(family))
-    if (
-        body.is_discrete
-        and op != "=="
-        and body.lo is not NEG_OO
-        and bounds.bend(body) == (POSITIVE if op == ">=" else NEGATIVE)
-    ):
-        rest = site.after(partial(_average, site.binder))
-        yield from ((rest, bound, 1) for bound in _until_rejected(partial(bounds.by_chords, body, rest.binder)))
+        families += [partial(bounds.by_exponential, body)] if op == "<=" else []
+    elif is_opaque(body.body):
+        families += [partial(bounds.by_hypotheses, body, op)]
+    elif op != "==":
+        families += [partial(by_widening, body, target)] if op == "<=" else []
+        families += [partial(bounds.by_integral, body, op)] if body.is_discrete else []
+        families += [partial(bounds.by_freezing, body, op), partial(bounds.by_decay, body, op)]
+    for family in families:
+        yield from ((site, bound, -1) for bound in _until_rejected(family))
+    if body.op == "sum" and op != "==" and not is_opaque(body.body):
+        yield from _sharper_integrals(site, body, op)
 
 
-def _average(binder: Term, rewriting: Rewriting) -> Term:
-    """A term is the mean of two neighbours, less a part that telescopes."""
-    body = rewriting.body(binder)
-    following = body.at(body.body, body.x + 1)
-    parts = [body.of(following - body.body), body.of((body.body + following) / 2)]
-    rewriting.apply("linearity", binder, weights=[-ONE / 2, ONE], parts=parts)
-    rewriting.apply("telescope", parts[0])
-    return parts[1]
+def _sharper_integrals(site: Site, body: Body, op: str) -> Iterator[tuple[Site, Bound, int]]:
+    """With the trapezoidal rule, or with some terms set apart."""
+    if body.lo is not NEG_OO and bounds.bend(body) == (POSITIVE if op == ">=" else NEGATIVE):
+        rest = site.after(methodcaller("average", site.binder))
+        yield from ((rest, bound, -1) for bound in _until_rejected(partial(bounds.by_chords, body, rest.binder)))
+    for side, count in (pair for pair in PEELED if not is_infinite(body.ends[pair[0]])):
+        point = simplified(body, body.hi if side else body.lo + count)
+        if all(map(site.problem.samples.allows, _room(body, point))):
+            rest = site.after(partial(_peel, site.binder, point, side))
+            family = partial(bounds.by_integral, Body(rest.problem.goal, rest.binder), op)
+            yield from ((rest, bound, -(count == 1)) for bound in _until_rejected(family))
 
 
 def _room(body: Body, point: Term) -> list[Term]:
@@ -141,14 +131,14 @@ def _options(site: Site, candidates: Candidates = _candidates) -> Iterator[Optio
             lemma = relation(place.binder, op[0] if is_strict else op, bound.value)
             run = partial(_bounded, place, bound, lemma, claim, term_of(rate) if is_linear else None)
             # Where samples have vouched for both halves, the bound is likely to serve.
-            yield Option(bound.name, run, max(cost - 2, -1) + (offered > 0) + (not any(problem.samples.signs(weaker))))
+            yield Option(bound.name, run, cost + (offered > 0) + (not any(problem.samples.signs(weaker))))
             offered += 1
 
 
 def by_other_body(problem: Problem, binder: Term, name: str, other: Term) -> Iterator[Option]:
     def candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site, Bound, int]]:
         found = bounds.by_body(Body(problem.goal, binder), op, name, other, may_stay=True)
-        return ((site, bound, 0) for bound in found)
+        return ((site, bound, -1) for bound in found)
 
     return _options(Site(problem, binder), candidates)
 

@@ -47,32 +47,25 @@ def cauchy_schwarz(problem: Problem) -> Iterator[Option]:
                 for f in problem.goal.facts
             )
             if is_new and body.algebra.are_equal(body.body**2, body.body_of(u) * body.body_of(v)):
-                yield Option("Cauchy-Schwarz", partial(_by_discriminant, problem, fact, [u, mixed, v]), -1)
+                yield Option("Cauchy-Schwarz", partial(_by_discriminant, fact, [u, mixed, v]), -1)
 
 
-def _by_discriminant(problem: Problem, fact: Term, parts: list[Term], hole: Hole) -> None:
+def _by_discriminant(fact: Term, parts: list[Term], hole: Hole) -> None:
     """U*y^2 - 2*W*y + V is the sum of a square, for every y. So W^2 <= U*V."""
+    general = parse("w^2 <= u*v for u in R, w in R, v in R if u >= 0 and (u*y^2 - 2*w*y + v >= 0 for y in R)")
     lemma = hole.have(fact)[0].stated()
-    general, u, w, v = _discriminant_lemma()
     source, *_, leading, parabola, last = lemma.apply("use", statement=general.formula, values=parts)
     last.conclude_from(fact)
     leading.stated().apply("termwise", weights=[ONE], parts=parts[:1])
     inner = parabola.stated().apply("intro")[0]
     y = inner.goal.variables[-1]
     inner.apply("termwise", weights=[y**2, -2 * y, ONE], parts=parts)
-    opened = source.stated().apply("intro")[0]
-    each = Statement.of(general.hypotheses[1])
-    upright, flat = opened.split(relation(u, ">"))
-    upright.use(each, [w / u])
-    flat.eliminate(u, ZERO).split(relation(w, "!="))[0].use(
-        Statement.of(substitute(each.formula, {u: ZERO})), [(v + 1) / (2 * w)]
-    )
-
-
-def _discriminant_lemma() -> tuple[Statement, Term, Term, Term]:
-    general = parse("w^2 <= u*v for u in R, w in R, v in R if u >= 0 and (u*y^2 - 2*w*y + v >= 0 for y in R)")
-    u, w, v = general.variables
-    return general, u, w, v
+    # The parabola is taken at its vertex or, if it is a line, where that would be -1.
+    (u, w, v), everywhere = general.variables, general.hypotheses[1]
+    upright, flat = source.stated().apply("intro")[0].split(relation(u, ">"))
+    upright.use(Statement.of(everywhere), [w / u])
+    sloping = flat.eliminate(u, ZERO).split(relation(w, "!="))[0]
+    sloping.use(Statement.of(substitute(everywhere, {u: ZERO})), [(v + 1) / (2 * w)])
 
 
 @move(*INEQUALITIES, order=AS_WRITTEN + 2.9, depth=1)

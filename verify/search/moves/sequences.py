@@ -32,6 +32,7 @@ from ..problem import AS_WRITTEN, SIGNED, Option, Problem, move
 from .hypotheses import with_instances
 
 MAX_UNKNOWNS = 10
+_PREFIX = "upto"  # names the variable of an induction, on which no second one is begun
 
 
 @move(*SIGNED, order=AS_WRITTEN + 4.5, depth=1)
@@ -57,9 +58,6 @@ def induction_on_an_index(problem: Problem) -> Iterator[Option]:
         is_index = any(t.op == "opaque" and t.value in recurring and n in t.free for t in problem.parts)
         if least is not None and is_index:
             yield Option(f"induction up to {n}", partial(_induct, problem, n, num(least.ceil())), -1)
-
-
-_PREFIX = "upto"
 
 
 def _induct(problem: Problem, n: Term, start: Term, hole: Hole) -> None:
