@@ -33,12 +33,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Collector | None:
-    """A paper that a test module makes. One that it only imports is collected if its name starts with `test`."""
+    """A paper in a file named on the command line, or in a test module under a name that starts with `test`."""
     if (type(obj).__module__, type(obj).__name__) != ("verify.audit.paper", "Paper"):
         return None
-    is_wanted = (
-        name.startswith("test") or collector.session.isinitpath(collector.path) and not collector.path.match("test_*")
-    )
+    is_named_audit = collector.session.isinitpath(collector.path) and not collector.path.match("test_*")
+    is_wanted = is_named_audit or name.startswith("test")
     return PaperTests.from_parent(collector, name=name, paper=obj) if is_wanted else None
 
 

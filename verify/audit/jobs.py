@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from hashlib import sha256
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -50,13 +51,9 @@ class Planner:
 
     def __init__(self, paper: Paper, timeout: float) -> None:
         self.paper, self.timeout = paper, timeout
-        self._statements: dict[str, Statement] = {}
+        self._completed = cache(lambda check: paper.vocabulary.complete(str(check.clauses)))
+        self.statement: Callable[[Check], Statement] = cache(lambda check: parse(str(self._completed(check)[0])))
         self.standing = [check for check in paper.checks.values() if check.is_standing]
-
-    def statement(self, check: Check) -> Statement:
-        if check.label not in self._statements:
-            self._statements[check.label] = check.statement
-        return self._statements[check.label]
 
     def offers(self, check: Check) -> list[Any]:
         """What it may cite: a `Citation` of a check of this paper, or a result from the library."""
@@ -92,7 +89,7 @@ class Planner:
         if check.experiment is not None:
             fingerprint = fingerprint_of(identity(check.experiment))
             return Job(heading, max(timeout, self.timeout), 0, experiment=_pickled(check), fingerprint=fingerprint)
-        clauses, defined = self.paper.vocabulary.complete(str(check.clauses))
+        clauses, defined = self._completed(check)
         heading.statement, heading.digest = str(clauses), digest_of(self.statement(check).formula)
         heading.constants = {name: self.paper.constants[name].value for name in defined if name in self.paper.constants}
         heading.assumes = self.prose_cited(check)

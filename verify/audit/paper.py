@@ -289,7 +289,8 @@ class Paper:
             return []
         if not self.items:
             return [] if check.options.get("extra") else [check.title]
-        starts = [item for item in self.items if re.match(rf"{re.escape(item)}(?!\.?\w)", check.title)]
+        title = check.title
+        starts = [item for item in self.items if title.startswith(item) and not re.match(r"\.?\w", title[len(item) :])]
         return sorted(starts, key=len)[-1:]
 
     def spoiled(self, label: str, old: str, new: str) -> Paper:
