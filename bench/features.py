@@ -120,8 +120,8 @@ def cases(folder: Path) -> Iterator[Case]:
     ):
         yield Case("bound", size, ("bound", "--sup", text), partial(verify.bound, sup=text))
     for n in (1_000, 1_000_000):
-        call, peer = partial(certified_grid, n), partial(loop_over_mpmath, n)
-        yield Case("grid", f"{n:,} points", grid_arguments(n), call, peer, (3,))
+        grid, peer = partial(certified_grid, n), partial(loop_over_mpmath, n)
+        yield Case("grid", f"{n:,} points", grid_arguments(n), grid, peer, (3,))
     arguments: tuple[object, ...]
     for n in (100, 3_000):
         call = partial(verify.fuzz, PINSKER, examples=n, timeout=100)

@@ -74,8 +74,8 @@ class Grower:
 
     @property
     def task_size(self) -> int:
-        """The nodes that take about a fifth of a second."""
-        return 6 * self._steps
+        """The nodes that take about a tenth of a second."""
+        return 3 * self._steps
 
     @property
     def point(self) -> tuple[float, ...]:

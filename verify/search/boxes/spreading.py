@@ -65,7 +65,7 @@ def _spread(tape: Tape, start: Progress, parts: list[_Part], budget: Budget, lim
     try:
         with Workers(jobs, scheduler) as workers:
             while parts:
-                tasks, parts = parts, []
+                tasks, parts = sorted(parts, key=lambda part: part.boxes[-1].depth), []  # the largest first
                 for part, outcome in workers.map(partial(_grow_part, tape), tasks, _TASK_SECONDS):
                     if isinstance(outcome, Stopped):  # Its worker was lost.
                         outcome = _grow_part(tape, part)
