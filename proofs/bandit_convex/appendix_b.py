@@ -1,6 +1,9 @@
 """Appendix B: the conic extension. Lemma 5.3, and the derivative bounds that make Lemma B.1 the case g = lam."""
 
+from typing import Unpack
+
 from verify import cases, via
+from verify.audit.checks import Check, Options
 
 from . import appendix_a, section_4
 from .notation import ANY_EPS, BOUNDED, paper
@@ -25,10 +28,6 @@ slopes = paper.check("(52): the derivatives", "0 <= Psi1(s) <= 1 and 0 <= Psi2(s
 paper.check("(52): the line below", "Psi(s) >= s + lam/2 for s in R")
 
 paper.define("M(x, y)", "y + Psi(x - y - 2*lam)")
-regions = paper.check(
-    "(45): the two regions",
-    "(M(x, y) == y if x <= y + lam) and (M(x, y) == x - 3*lam/2 if x >= y + 2*lam) for x, y in R",
-)
 cone_side = paper.check("(45): the cone", "M(x, y) == y for y in R, x in (-oo, y + lam]")
 inner_side = paper.check("(45): the copy of f", "M(x, y) == x - 3*lam/2 for y in R, x in [y + 2*lam, oo)")
 above = paper.check("Lemma 5.3: M lies above its first argument", "M(x, y) >= x - 3*lam/2 for x, y in R")
@@ -93,21 +92,18 @@ greatest = paper.assume(
     reason="its definition",
 )
 cone = paper.block(BOUNDED)
-_IN_BALL = "if size(z1, z2) <= 1"
 
 
-def infimum(label: str, bound: str, clauses: str, point: str, **options):
-    """`bound <= extended(point)`, from the same bound on each value under the infimum."""
-    action = ", ".join(at(point).values())
-    hypotheses = f"{clauses}, size(z1, z2) <= 1" if " if " in f" {clauses}" else f"{clauses} {_IN_BALL}"
-    each = cone.step(f"{label}, through any z", f"{bound} <= through({action}) {hypotheses}", **options)
+def infimum(label: str, bound: str, clauses: str, point: str, **options: Unpack[Options]) -> Check:
+    """`bound <= extended(point)`, from the same bound on each value under the infimum. The options prove that."""
+    x, y = at(point).values()
+    hypotheses = f"{clauses} {'and' if 'if ' in clauses else 'if'} size(z1, z2) <= 1"
+    each = cone.step(f"{label}, through any z", f"{bound} <= through({x}, {y}) {hypotheses}", **options)
     return cone.step(
         label,
-        f"{bound} <= extended({action}) {clauses}",
+        f"{bound} <= extended({x}, {y}) {clauses}",
         using=[each, greatest.at(x=bound, **at(point))],
-        by=via(
-            f"({bound} <= f(z1, z2) + size({at(point)['a1']} - z1, {at(point)['a2']} - z2) for z1, z2 in R^d {_IN_BALL})"
-        ),
+        by=via(f"({bound} <= f(z1, z2) + size({x} - z1, {y} - z2) for z1, z2 in R^d if size(z1, z2) <= 1)"),
     )
 
 

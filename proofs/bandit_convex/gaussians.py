@@ -1,6 +1,7 @@
 """The Gaussian and chi-square facts that the paper calls standard, for every number of degrees of freedom."""
 
 from verify import library
+from verify.audit.checks import Lemma
 
 from .notation import paper
 
@@ -36,7 +37,7 @@ chernoff = paper.check(
     "The chi-square tail from below",
     "chi2_tail(d, y*d) >= exp(-chi2_rate(y)*d)/(2*y*sqrt(d)) for d in 2..oo, y in (1, oo)",
 )
-def rate_is_best(proof):
+def rate_is_best(proof: Lemma) -> None:
     """So no larger rate than chi2_rate(y) serves for all d."""
     proof.step(None, "uppergamma(d/2, y*d/2) >= (y*d/2)^(d/2 - 1)*exp(-y*d/2)")
     proof.step(None, "gamma(d/2) <= 4*(d/(2*e))^(d/2)/sqrt(d)", using=[library.stirling.at(x="d/2")])

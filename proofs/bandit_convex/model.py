@@ -125,7 +125,7 @@ class HardFunction:
         return outer + np.where(action_norm(a1, a2) < 1, hinge(LAMBDA * self(a1, a2) - outer - 2 * LAMBDA), 0)
 
     def extension(self) -> Callable[[Array, Array], Array]:
-        """g_theta of (45). The paper defines it on the event (37) alone, where the audit of (47) shows that it is mu."""
+        """g_theta of (45). It is defined on the event (37) alone, where the audit of (47) shows that it is mu."""
         if not (self.is_bounded and 16 * self.eps <= min(self.r, 1)):
             raise ValueError("the extension needs the event (37) and 16*eps <= min(r, 1)")
         return self.auxiliary_mean

@@ -79,8 +79,8 @@ paper.define("dyadic", "1 + sum(4^(j + 1)*exp(-2*(2^j - 1)), j, 0, oo)")
 paper.bound("(25): the dyadic sum", "C_25", sup="dyadic", digits=10, note="the best constant of the sum in (25)")
 shells = paper.assume(
     "The dyadic shells",
-    "weighted(t) <= ball(t, sqrt(r2))*leverage(t) + sum(exp(-2*(2^j - 1))*(ball(t, 2^(j + 1)*sqrt(r2))*leverage(t)), j, 0, oo)"
-    " for t in 1..oo",
+    "weighted(t) <= ball(t, sqrt(r2))*leverage(t)"
+    " + sum(exp(-2*(2^j - 1))*(ball(t, 2^(j + 1)*sqrt(r2))*leverage(t)), j, 0, oo) for t in 1..oo",
     reason="an expectation split by the size of the first branch",
     using=[second_branch, decay],
 )

@@ -1,7 +1,9 @@
 """Section 4: the bounded prior, Theorem 1.1 and Corollary 1.2. With g = lam, the same steps give Theorem 5.2."""
 
+from typing import Unpack
+
 from verify import cases, via
-from verify.audit.checks import Check
+from verify.audit.checks import Check, Options
 
 from . import appendix_a, cited, gaussians
 from .notation import BOUNDED, paper, quantity
@@ -89,8 +91,8 @@ lemma_4_3 = paper.check(
 
 # Theorem 1.1.
 quantity("gap")  # the mean loss of the output above the minimum, under the bounded prior
-quantity("worst", of="d, n, g")  # the minimax gap in dimension d: on the ball if g = 1, and on R^d if g = lam
-quantity("regret", of="d, n, g")  # the minimax regret (2), likewise
+quantity("worst", of="d, n, g")  # its largest gap over the class in dimension d: on R^d if g = lam, else the ball
+quantity("regret", of="d, n, g")  # its largest regret. The learner is arbitrary, so this bounds (2)
 mean_gap = paper.assume(
     "The mean of (38) and of (46)",
     "gap >= g*c_38*eps*bounded_risk",
@@ -152,8 +154,9 @@ tuning = paper.check(
 def _lower_bounds(route: Route) -> tuple[Check, Check]:
     """For every g."""
 
-    def check(label: str, statement: str, **options) -> Check:
-        return paper.check(route.label(label), route.text(statement), extra=route.is_extra, **options)
+    def check(label: str, statement: str, **options: Unpack[Options]) -> Check:
+        options["extra"] = route.is_extra
+        return paper.check(route.label(label), route.text(statement), **options)
 
     even = check(
         "Theorem 1.1 in dimension 2*d",

@@ -24,9 +24,9 @@ needs_the_matrix = paper.check(
 )
 paper.gap(
     "The claim of tightness, Sections 1.2 and 5.3",
-    "Theorem 5.1 counts the queries that estimate u. It gives no eps-optimal action and no bound on regret: at the r of"
-    " (10) Algorithm 1 learns nothing of W, and the action (u, 0) has a gap of about eps/(4*r), which is unbounded in d."
-    " So it does not show that this prior cannot give a larger lower bound on regret.",
+    "Theorem 5.1 counts the queries that estimate u. It gives no eps-optimal action and no bound on regret: at the r"
+    " of (10) Algorithm 1 learns nothing of W, and the action (u, 0) has a gap of about eps/(4*r), which is unbounded"
+    " in d. So it does not show that this prior cannot give a larger lower bound on regret.",
     repairs=[needs_the_matrix],
     survives="No theorem rests on the wider claim.",
 )

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 from functools import partial, reduce
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from . import experiment
 from .learners import tube_learn
-from .model import Oracle, draw
+from .model import Array, Oracle, draw
 from .notation import paper
 
 
-def hits_the_tube(generator, trials):
+def hits_the_tube(generator: Generator, trials: int) -> Any:
     """A Gaussian posterior in dimension 3, with r/E = 3/4, and the best query."""
     return np.linalg.norm(generator.normal(0, 3**-0.5, (trials, 3)), axis=1) <= 3 / 4
 
@@ -21,7 +23,7 @@ paper.simulation(
 )
 
 
-def _posterior_of_u():
+def _posterior_of_u() -> tuple[Array, ...]:
     """In dimension 2 after 5 rounds, with a large eps so that the likelihood matters: J, (19) and the covariance."""
     generator = np.random.default_rng(0)
     truth = draw(generator, 2, eps=12.0, r=1.0)
@@ -31,10 +33,10 @@ def _posterior_of_u():
     axis = np.linspace(-1.4, 1.4, 41)
     points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
 
-    def log_density(u):
+    def log_density(u: Array) -> Any:
         return -16 * u @ u - np.sum((seen - replace(truth, u=u)(a1, a2)) ** 2) / 2
 
-    def information_less_curvature(u):
+    def information_less_curvature(u: Array) -> Any:
         f = replace(truth, u=u)
         return f.gradient_u(a1, a2).T @ f.gradient_u(a1, a2) - np.tensordot(seen - f(a1, a2), f.hessian_u(a1, a2), 1)
 
@@ -45,7 +47,7 @@ def _posterior_of_u():
     return scores.T @ (mass[:, None] * scores), formula, np.cov(points.T, aweights=mass, ddof=0)
 
 
-def fisher_identity():
+def fisher_identity() -> str:
     fisher, formula, covariance = _posterior_of_u()
     assert np.abs(fisher - 32 * np.eye(2)).max() > 1, "the observations carry no information"
     assert np.abs(fisher - formula).max() < 1e-6, "the two sides of (19) differ"
@@ -56,15 +58,15 @@ def fisher_identity():
 paper.computation("(19) and Cramér-Rao, by quadrature", fisher_identity, extra=True)
 
 
-def _posterior_of_w(seen):
+def _posterior_of_w(seen: float) -> tuple[Array, ...]:
     """In dimension 1 after one query at (1, 0), with r = 1 and eps = 1/16: its density and score, by both routes."""
     w, u = np.linspace(-9, 9, 1800)[:, None], np.linspace(-2, 2, 81)
     slope = np.sign(w) / 16 / (1 + np.exp(1 / 2 - u - np.abs(w)))
 
-    def residual(at):
+    def residual(at: Array) -> Any:
         return seen - (np.logaddexp(np.abs(at), 1 / 2 - u) - np.log(2)) / 16
 
-    def joint(at):
+    def joint(at: Array) -> Any:
         return np.exp(-8 * u**2 - residual(at) ** 2 / 2)
 
     marginal = np.log(joint(w + 1e-5).sum(1) / joint(w - 1e-5).sum(1)) / 2e-5
@@ -73,7 +75,7 @@ def _posterior_of_w(seen):
     return w[:, 0], mass / mass.sum(), marginal, conditional_mean
 
 
-def score_identity():
+def score_identity() -> str:
     w, mass, score, conditional_mean = _posterior_of_w(seen=1.0)
     fisher = mass @ (score - w) ** 2
     assert np.abs(score - conditional_mean).max() < 1e-8, "the two sides of (35) differ"
@@ -84,7 +86,7 @@ def score_identity():
 paper.computation("(35), by quadrature", score_identity, extra=True)
 
 
-def trace_exponential(generator, trials):
+def trace_exponential(generator: Generator, trials: int) -> Any:
     """Tr exp(-C - V/2)/d after 4 rounds in dimension 3. Each query depends on the noise before it."""
     total, a = np.zeros((trials, 3, 3)), np.tile([1.0, 0, 0], (trials, 1))
     for _ in range(4):
@@ -95,27 +97,28 @@ def trace_exponential(generator, trials):
     return np.exp(np.linalg.eigvalsh(total)).mean(axis=1)
 
 
-def fourth_moment(generator, trials):
+def fourth_moment(generator: Generator, trials: int) -> Any:
     """|S_n|^4/n^2 for 8 Gaussian steps of unit size, each along the sum so far: the worst direction."""
     return np.sum(generator.normal(size=(trials, 8)), axis=1) ** 4 / 64
 
 
-def large_operator_norm(generator, trials):
+def large_operator_norm(generator: Generator, trials: int) -> Any:
     return np.linalg.norm(generator.normal(size=(trials, 2, 2)), 2, axis=(1, 2)) > 2 * 2**0.5 + 1
 
 
 paper.simulation("(23), simulated", trace_exponential, mean="<= 1", extra=True)
+paper.simulation("(32), simulated", hits_the_tube, mean="<= (2/(3*pi))^(2/3)*3*(3/4)^2", bounds=(0, 1), extra=True)
 paper.simulation("(36), simulated", fourth_moment, mean="<= 3", extra=True)
 paper.simulation("Lemma 4.1, simulated", large_operator_norm, mean="<= exp(-1/2)", bounds=(0, 1), extra=True)
 
 
-def _meet(p, q):
+def _meet(p: Array, q: Array) -> Any:
     """The projection onto the common part of two ranges."""
     values, vectors = np.linalg.eigh(p + q)
     return vectors[:, values > 2 - 1e-9] @ vectors[:, values > 2 - 1e-9].T
 
 
-def _cuculescu(path, level):
+def _cuculescu(path: Array, level: float) -> Array:
     """The last of the projections q, each under the one before, with q*X_t*q <= level*q."""
     q = np.eye(len(path[0]))
     for x in path:
@@ -124,7 +127,7 @@ def _cuculescu(path, level):
     return q
 
 
-def envelope():
+def envelope() -> str:
     """A martingale of 3 x 3 matrices on the 64 paths of 6 coin tosses, and the matrix Y that lies above all of it."""
     d, generator = 3, np.random.default_rng(0)
     scores = generator.normal(size=(64, d)) * generator.exponential(size=(64, 1)) ** 0.5
@@ -148,14 +151,14 @@ def envelope():
 paper.computation("(34), on a small martingale", envelope, extra=True)
 
 
-def tube_error(generator, trials):
+def tube_error(generator: Generator, trials: int) -> Any:
     """|b_hat - b|^2/E^2 in dimension 8, for E = 1/2."""
     functions = [draw(generator, 8, 1 / 256, 8**-0.25 / 2) for _ in range(trials)]
     estimates = [tube_learn(Oracle(f, generator), np.eye(8)[:1], 1 / 2)[0] for f in functions]
     return 4 * np.sum((np.array(estimates) - [f.W[:, 0] for f in functions]) ** 2, axis=1)
 
 
-def learner_error(width, generator, trials):
+def learner_error(width: float, generator: Generator, trials: int) -> Any:
     """|u_hat - u|^2/alpha in dimension 64."""
     return [experiment.run_once(generator, 64, width)[0].sum() / experiment.ALPHA for _ in range(trials)]
 
