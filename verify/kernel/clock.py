@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 _correction = 0.0
+_watcher: ContextVar[Callable[[], None] | None] = ContextVar("watcher", default=None)
 
 
 def cpu_seconds() -> float:
@@ -33,3 +35,18 @@ def start_up() -> Iterator[None]:
         charge(start - cpu_seconds())
         if timer:
             signal.setitimer(signal.ITIMER_PROF, *timer)
+
+
+@contextmanager
+def watched_by(check: Callable[[], None]) -> Iterator[None]:
+    """Long algebra calls `check` now and then, so that it can stop the work by raising."""
+    token = _watcher.set(check)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def poll() -> None:
+    if check := _watcher.get():
+        check()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from flint import fmpq
 
 from ..budget import Budget, OutOfTime
+from ..kernel.clock import watched_by
 from ..kernel.errors import InputError, Rejected
 from ..kernel.goals import Goal, Proof
 from ..kernel.parser import Scope
@@ -29,9 +31,9 @@ class Attempt:
         goal: Goal,
         using: Sequence[Term | Instance] = (),
         by: Hint | Sequence[Hint] | None = None,
-        scope: Scope = {},
+        scope: Scope | None = None,
     ) -> None:
-        self.goal, self.scope = goal, scope
+        self.goal, self.scope = goal, scope or {}
         self.using = [hint if isinstance(hint, Instance) else Instance(hint) for hint in using]
         self.by = [by] if isinstance(by, Hint) else list(by or ())
         self.search = Search(Budget(0))
@@ -41,23 +43,24 @@ class Attempt:
 
     def run(self, budget: Budget, max_depth: int = MAX_DEPTH) -> Proof | None:
         self.search.budget = budget
-        try:
+        with suppress(OutOfTime), watched_by(budget.check):
             while self.derivation_depths:
                 if (proof := self.derivation.run(self.derivation_depths[0])) is not None:
                     return self_contained(proof)
                 del self.derivation_depths[0]
-            self.root = self.root or self._follow_hints()
-            for depth in range(max_depth + 1):
-                for hole in list(self.root.open_holes()):
-                    if (proof := self.search.solve(hole.goal, depth)) is not None:
-                        hole.fill(proof)
-                if not self.open_goals():
-                    return self_contained(self._without_idle_citations(self.root.proof()))
-                if self.is_hopeless():
-                    break
-        except OutOfTime:
-            pass
-        return None
+            self._work(max_depth)
+        if self.root is None or self.open_goals():
+            return None
+        return self_contained(self._without_idle_citations(self.root.proof()))
+
+    def _work(self, max_depth: int) -> None:
+        self.root = self.root or self._follow_hints()
+        for depth in range(max_depth + 1):
+            for hole in list(self.root.open_holes()):
+                if (proof := self.search.solve(hole.goal, depth)) is not None:
+                    hole.fill(proof)
+            if not self.open_goals() or self.is_hopeless():
+                return
 
     def open_goals(self) -> list[Goal]:
         return [hole.goal for hole in self.root.open_holes()] if self.root else [self.goal]

@@ -13,6 +13,7 @@ from math import lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from ..clock import poll
 from ..errors import TooLarge
 from ..terms import INT, ONE, ZERO, Term, call, num
 
@@ -24,6 +25,25 @@ MAX_PRODUCTS = 250_000
 MAX_FACTORED_DEGREE = 100
 MAX_FACTORED_TERMS = 1_500
 UNIT: Poly = {(): fmpq(1)}
+
+
+class _Root(Fraction):
+    """A fraction that keeps its hash, which monomials ask for all the time."""
+
+    __slots__ = ("known_hash",)
+    known_hash: int
+
+    def __hash__(self) -> int:
+        return self.known_hash
+
+
+@lru_cache(maxsize=1 << 10)
+def _exponent(numerator: int, denominator: int) -> Exponent:
+    if denominator == 1:
+        return numerator
+    root = _Root(numerator, denominator)
+    root.known_hash = Fraction.__hash__(root)
+    return root
 
 
 def constant(value: int | fmpq) -> Poly:
@@ -39,7 +59,7 @@ def as_number(p: Poly) -> fmpq | None:
 
 
 def exponent_of(value: fmpq) -> Exponent:
-    return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+    return _exponent(int(value.p), int(value.q))
 
 
 def number_of(exponent: Exponent) -> fmpq:
@@ -66,7 +86,7 @@ def monomial(powers: Iterable[tuple[Term, Exponent]]) -> Monomial:
     merged: dict[Term, Exponent] = {}
     for atom, e in powers:
         merged[atom] = merged.get(atom, 0) + e
-    kept = [(atom, e.numerator if e.denominator == 1 else e) for atom, e in merged.items() if e]
+    kept = [(atom, e if type(e) is int else _exponent(e.numerator, e.denominator)) for atom, e in merged.items() if e]
     kept.sort(key=lambda power: (power[0].depth, power[0].key))
     return tuple(kept)
 
@@ -109,6 +129,8 @@ def subtract(p: Poly, q: Poly) -> Poly:
 def formal_product(p: Poly, q: Poly) -> Poly:
     if len(p) * len(q) > MAX_PRODUCTS:
         raise TooLarge("a product has too many terms to expand")
+    if len(p) * len(q) > 20:
+        poll()
     total: Poly = {}
     for a, c in p.items():
         for b, d in q.items():

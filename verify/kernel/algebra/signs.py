@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from ..clock import poll
 from ..enclosures import enclose
 from ..functions import FUNCTIONS
 from ..intervals import INF, NEG_INF, Interval
@@ -45,6 +46,7 @@ __all__ = ["ANY", "NEGATIVE", "NONNEGATIVE", "NONPOSITIVE", "NONZERO", "POSITIVE
 MAX_TERMS = 120
 RANGES_TRIED = (0, 8, 8, 6, 4, 2, 2, 1, 1)  # by the number of atoms, since the choices multiply
 MAX_DEGREE = 24
+MAX_SQUARED = 24
 MAX_BOUND_PAIRS = 4
 PRECISIONS = (64, 256, 2048)
 ATOM_SIGNS: dict[str, Callable[[Algebra, Term], int]] = {}  # for atoms whose sign no table of bounds can give
@@ -119,6 +121,7 @@ class Signs:
             return next((self.of_product(c, m) & self._by_facts(p) for m, c in p.items()), ZERO_SIGN)
         key = polys.key_of(p)
         if key not in self._of_poly:
+            poll()
             sign = ANY
             for method in (self._by_terms, self._by_enclosure, self._by_facts, self._by_factors):
                 sign &= method(p)
@@ -259,8 +262,8 @@ class Signs:
         coefficients: list[Poly] = [{} for _ in range(degree + 1)]
         for e, coefficient in by_power.items():
             coefficients[int(e * root)] = coefficient
-        sign = self._by_discriminant(coefficients) if degree == 2 else ANY
-        if (root, degree) == (2, 1):
+        sign = self._by_discriminant(coefficients) if degree == 2 and len(p) <= MAX_SQUARED else ANY
+        if (root, degree) == (2, 1) and len(p) <= MAX_SQUARED:
             sign = self._by_squaring(coefficients[0], coefficients[1], self.algebra.normal(atom))
         lower, upper = self._bounds_of_root(atom, root)
         pairs: list[tuple[Bound | None, Bound | None]] = list(islice(product(lower, upper), MAX_BOUND_PAIRS))
