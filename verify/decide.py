@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .search.hints import Hint, Instance
 
 # A turn: the depth of the proof search and its share of the time left; then the effort and share of the refuter.
-TURNS = ((2, 0.3, 1, 0.2), (9, 0.7, 2, 0.75), (9, 0.9, 0, 0.0))
+TURNS = ((2, 0.3, 1, 0.2), (9, 0.25, 2, 0.3), (9, 0.95, 0, 0.0))
 
 
 class Decision(NamedTuple):
@@ -60,7 +60,8 @@ def decide(
     for depth, share, effort, refuting_share in TURNS:
         if (proof := attempt.run(budget.share(share), depth)) is not None:
             return _replayed(statement, proof)
-        if effort and (witness := _witness(statement, budget.share(refuting_share), effort, attempt.suspects())):
+        refuting = budget.share(0.9 if attempt.is_hopeless() and effort > 1 else refuting_share)
+        if effort and (witness := _witness(statement, refuting, effort, attempt.suspects())):
             return Decision(witness.verdict, witness=witness)
         if (
             on_box.is_promising

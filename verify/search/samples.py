@@ -20,7 +20,7 @@ from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
 from ..kernel.intervals import Interval
 from ..kernel.sorts import ARRAYS
-from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, margin, rational, substitute
+from ..kernel.terms import FALSE, INT, REAL, RELATIONS, Term, call, margin, rational, substitute
 
 if TYPE_CHECKING:
     from ..kernel.algebra.quantified import Envelope
@@ -297,12 +297,32 @@ def _samples(variables: tuple[Term, ...], facts: tuple[Term, ...]) -> Samples:
     for x in ordered:
         sides = known.bounds.get(x, ((), ()))
         lower, upper = (tuple((term_of(b.value), b.is_strict) for b in side) for side in sides)
+        if set(lower).isdisjoint(upper) and (root := _root_of_an_equation(facts, x)) is not None:
+            lower = upper = ((root, False),)
         shape.append((x, lower, upper))
     for size in POOL_SIZES:
         samples = sampled(_pool(tuple(shape), size), facts)
         if len(samples) >= min(ENOUGH, samples.pool.size):
             break
     return samples
+
+
+def _root_of_an_equation(facts: tuple[Term, ...], x: Term) -> Term | None:
+    """Where x is the last variable of an equation. Of two roots it takes now one, now the other."""
+    from .shapes import zeros
+
+    algebra = algebra_of(facts)
+    for fact in facts:
+        if fact.op == "==" and x.sort == REAL and max(fact.free, key=algebra.facts.rank, default=None) is x:
+            with suppress(Rejected):
+                roots = list(zeros(algebra, algebra.normal(margin(fact)[0]), x))
+                if len(roots) > 1 and roots[0].free:
+                    spread = 499 * min(roots[0].free, key=algebra.facts.rank)
+                    parity = call("floor", 2 * spread) - 2 * call("floor", spread)
+                    return roots[0] + parity * (roots[1] - roots[0])
+                if roots:
+                    return roots[0]
+    return None
 
 
 def samples_of(goal: Goal) -> Samples:

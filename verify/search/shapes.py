@@ -151,7 +151,7 @@ class Range(NamedTuple):
     variable: Term
     lower: list[End]
     upper: list[End]
-    rivals: list[Term]  # conditions that tell which bound binds, where that varies
+    rivals: dict[int, Term]  # for a side on which it varies which bound binds, the condition that tells
 
     def end(self, side: int) -> End:
         ends = (self.lower, self.upper)[side]
@@ -188,14 +188,16 @@ def _range_of(problem: Problem, x: Term) -> Range:
                 if sign in (POSITIVE, NEGATIVE):
                     side = sides[sign == NEGATIVE]
                     side[end] = side.get(end, False) or op == ">"
-    ends, rivals = [], []
+    ends: list[list[End]] = []
+    rivals = {}
     for inward, side in zip((POSITIVE, NEGATIVE), sides, strict=True):
         listed = [End(*item) for item in side.items()]
         losses = {a: sum(samples.signs(b.term - a.term).count(inward) for b in listed if b is not a) for a in listed}
         listed.sort(key=lambda end: (losses[end], not end.is_open, end.term.size))
         ends.append(listed)
         if listed and losses[listed[0]]:
-            rivals.append(relation(listed[0].term, ">=", listed[1].term))
+            winner = max(listed[1:], key=lambda end: samples.signs(end.term - listed[0].term).count(inward))
+            rivals[len(ends) - 1] = relation(listed[0].term, ">=", winner.term)
     if x.sort == INT:
         ends = [[_closed(end, step) for end in listed] for listed, step in zip(ends, (1, -1), strict=True)]
     return Range(x, ends[0], ends[1], rivals)

@@ -20,6 +20,10 @@ MAX_CIRCLES = 3
 MAX_DEGREE = 8
 
 
+def _is_linear(angle: Poly) -> bool:
+    return all([e for atom, e in m if atom.free] in ([], [1]) for m in angle)
+
+
 def _length(angle: Poly) -> float:
     return sum(abs(float(c)) for c in angle.values())
 
@@ -30,7 +34,11 @@ def add_angles(problem: Problem) -> Iterator[Option]:
     angles = {wave: problem.algebra.normal(wave.args[0]) for wave in waves}
     for whole, part in permutations(waves, 2):
         rest = subtract(angles[whole], angles[part])
-        if rest and _length(rest) + _length(angles[part]) <= _length(angles[whole]) <= 4 * _length(angles[part]):
+        if (
+            rest
+            and _is_linear(rest)
+            and _length(rest) + _length(angles[part]) <= _length(angles[whole]) <= 4 * _length(angles[part])
+        ):
             (sin_a, cos_a), (sin_b, cos_b) = ((call("sin", a), call("cos", a)) for a in (part.args[0], term_of(rest)))
             expanded = sin_a * cos_b + cos_a * sin_b if whole.op == "sin" else cos_a * cos_b - sin_a * sin_b
             yield Option(f"expand {whole}", methodcaller("apply", "rewrite", old=whole, new=expanded), 1)
@@ -48,7 +56,7 @@ def on_circles(problem: Problem) -> Iterator[Option]:
     inside = frozenset().union(*(wave.free for wave in waves))
     is_apart = inside.isdisjoint(substitute(term_of(problem.poly), dict.fromkeys(waves, ONE)).free)
     degrees = (sum(abs(c / units[m]) for m, c in angle.items()) for angle in angles.values())
-    if len(waves) > 1 and is_apart and len(units) <= MAX_CIRCLES and max(degrees) <= MAX_DEGREE:
+    if len(waves) > 1 and is_apart and _is_linear(units) and len(units) <= MAX_CIRCLES and max(degrees) <= MAX_DEGREE:
         yield Option("on circles", partial(_on_circles, problem, angles, units), 0)
 
 

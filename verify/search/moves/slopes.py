@@ -148,7 +148,9 @@ def monotone_as_it_stands(problem: Problem) -> Iterator[Option]:
 
 
 def _monotone(form: Form, rising: bool, hole: Hole) -> None:
-    follow_slope(form.problem.search, divided(form.problem, hole, form.divisor, form.term), form.x, rising)
+    rival = range_of(form.problem, form.x).rivals.get(0 if rising else 1)
+    for case in hole.split(rival) if rival else (hole,):
+        follow_slope(form.problem.search, divided(form.problem, case, form.divisor, form.term), form.x, rising)
 
 
 @move(*INEQUALITIES, order=GENERAL + 1, depth=1)
@@ -216,7 +218,7 @@ def _unimodal_option(form: Form, weights: list[Monomial]) -> Option:
 def pieces(problem: Problem) -> Iterator[Option]:
     """Splits where another bound takes over, or where a divisor changes sign."""
     for x in problem.variables:
-        for condition in range_of(problem, x).rivals:
+        for condition in range_of(problem, x).rivals.values():
             yield Option(f"whether {condition}", methodcaller("split", condition), 1)
     found = (positive_product(problem, m) for x in problem.variables for m in divisors(problem, problem.poly, x))
     for factor in dict.fromkeys(f for f in found if isinstance(f, Term)) if len(problem.samples) else ():

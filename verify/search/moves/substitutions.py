@@ -8,10 +8,12 @@ from functools import partial
 
 from flint import arb, ctx, fmpq
 
+from ...kernel.algebra import algebra_of
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import product_term
+from ...kernel.algebra.polys import product_term, term_of
 from ...kernel.errors import Rejected
-from ...kernel.terms import INT, Term, fresh, relation, substitute, subterms, var
+from ...kernel.evident import is_evident
+from ...kernel.terms import INT, ZERO, Term, fresh, holds, relation, substitute, subterms, var
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import GENERAL, INEQUALITIES, MIXED, SPECIFIC, Option, Problem, move
@@ -94,7 +96,19 @@ def symmetry(problem: Problem) -> Iterator[Option]:
 
 
 def _replaced(hole: Hole, x: Term, value: Term, inverse: Term, u: Term) -> Hole:
-    return hole.apply("let", name=u.value, value=value)[1].eliminate(x, inverse)
+    """The bounds of the new variable are stated first, while they are evident."""
+    algebra = algebra_of(hole.goal.facts)
+    ends = [term_of(bound.value) for side in algebra.facts.bounds.get(x, ()) for bound in side]
+    images = [ZERO, *(term_of(algebra.normal(substitute(value, {x: end}))) for end in ends)]
+    bounds = []
+    for image in dict.fromkeys(images):
+        signs = (
+            op
+            for op in (">", "<", ">=", "<=")
+            if is_evident(hole.goal._replace(claim=holds(relation(value, op, image))))
+        )
+        bounds += [relation(u, op, image) for op in signs][:1]
+    return hole.apply("let", name=u.value, value=value)[1].knowing(*bounds).eliminate(x, inverse)
 
 
 def _translate(weights: Weights, hole: Hole) -> None:
