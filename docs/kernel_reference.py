@@ -25,13 +25,15 @@ def _lines() -> Iterator[str]:
     yield "| name | statement | source |\n|---|---|---|"
     for name, axiom in AXIOMS.items():
         yield f"| `{name}` | `{axiom.text}` | {axiom.source.replace('<', '&lt;')} |"
-    yield "\n## Primitives\n\nThe derivative is in the last argument. The sign test uses each bound on the value `y` unasked.\n"
+    yield "\n## Primitives\n"
+    yield "The derivative is in the last argument. The sign test uses each bound on the value `y` unasked.\n"
     yield "| function | defined where | derivative | equals | bounds |\n|---|---|---|---|---|"
     for name, f in FUNCTIONS.items():
         bounds = "; ".join(f"`{bound}{f' if {guard}' * bool(guard)}`" for bound, guard in ATOM_BOUNDS.get(name, ()))
         cells = map(_code, (f"{name}({', '.join(f.parameters.split())})", f.domain, f.derivative, f.equals))
         yield f"| {' | '.join(cells)} | {bounds} |"
-    yield "\n## Rules\n\nPremises are numbered from 0 in the order given. `G` stands for the facts and `C` for the claim."
+    yield "\n## Rules\n"
+    yield "Premises are numbered from 0 in the order given. `G` stands for the facts and `C` for the claim."
     for module in sorted({inspect.getmodule(rule) for rule in RULES.values()}, key=str):
         assert module is not None
         yield f"\n### {module.__name__.rpartition('.')[2]}\n\n```text\n{inspect.getdoc(module)}"

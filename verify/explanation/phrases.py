@@ -10,7 +10,7 @@ PHRASES = {
     "enclose": "{claim}, by interval arithmetic on a subdivision.",
     "enclose_statement": "By interval arithmetic on a subdivision of the domain.",
     "separate": "Bound separately the terms that share no variable.",
-    "descend": "{claim}: the difference of the sides falls at each step in {variable}, to a limit that is not negative.",
+    "descend": "{claim}: the margin falls at each step in {variable}, to a limit that is not negative.",
     "induct": "{claim}, by induction on {variable}.",
     "unimodal": "{claim}: the difference of the sides rises and then falls in {variable}, so check both ends.",
     "barrier": "{claim}: along {variable}, the difference of the sides cannot fall wherever it is not positive.",

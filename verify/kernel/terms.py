@@ -115,10 +115,7 @@ def _intern(op: str, args: tuple[Term, ...], value: Any, sort: str) -> Term:
         return term
     term = Term()
     term.op, term.args, term.value, term.sort = op, args, value, sort
-    if op == "num":
-        key = int(value.p) * 1_000_003 + int(value.q)
-    else:
-        key = zlib.crc32(f"{op} {value}".encode())
+    key = int(value.p) * 1_000_003 + int(value.q) if op == "num" else zlib.crc32(f"{op} {value}".encode())
     size, depth = 1, 0
     free: frozenset[Term] = frozenset()
     for position, arg in enumerate(args):

@@ -38,7 +38,7 @@ class Attempt:
         self.by = [by] if isinstance(by, Hint) else list(by or ())
         self.search = Search(Budget(0))
         self.root: Hole | None = None
-        self.derivation = Derivation(self.search, goal, self.using, self.by, scope)
+        self.derivation = Derivation(self.search, goal, self.using, self.by, self.scope)
         self.derivation_depths = list(DERIVATION_DEPTHS) if self.using else []
 
     def run(self, budget: Budget, max_depth: int = MAX_DEPTH) -> Proof | None:

@@ -70,7 +70,7 @@ class Search:
         self._path: set[Goal] = set()
 
     def solve(self, goal: Goal, depth: int = MAX_DEPTH) -> Proof | None:
-        """Works on the goal until it has had the work of `depth` steps. It may raise `OutOfTime`, and be called again."""
+        """Gives the goal the work of 4^depth steps in all. It may raise `OutOfTime`, and be called again."""
         while goal not in self.proofs and goal not in self._path:
             node = self.nodes.get(goal)
             if node and (node.is_dead or node.work > 2 * HEAD_START * 4**depth):

@@ -91,7 +91,8 @@ class Problem:
 class Option(NamedTuple):
     """One way on. `run` applies rules to a hole for the goal; the holes that it leaves open are searched.
 
-    Each unit of `cost` cuts its share of the work. If the option `commits`, no later option is tried. `run` may raise `Rejected`.
+    Each unit of `cost` cuts its share of the work. If the option `commits`, no later option is tried.
+    `run` may raise `Rejected`.
     """
 
     name: str

@@ -124,7 +124,7 @@ def simple_between(lo: fmpq, hi: fmpq) -> fmpq:
     whole = lo.floor()
     if whole + 1 < hi:
         digits = 10 ** max(len(str((hi - lo).floor())) - 2, 0)
-        return fmpq((lo / digits).floor() + 1) * digits
+        return fmpq(((lo / digits).floor() + 1) * digits)
     if lo == whole:
         return whole + 1 / fmpq((1 / (hi - whole)).floor() + 1)
     return whole + 1 / simple_between(1 / (hi - whole), 1 / (lo - whole))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from flint import fmpq, fmpz
+from math import factorial
+
+from flint import fmpq
 
 from ..terms import PI, Term, call
 from . import polys
@@ -33,7 +35,7 @@ def _gamma(algebra: Algebra, t: Term) -> Poly:
     z = algebra.tidy(algebra.normal(t.args[0]))
     value = as_number(z)
     if value is not None and value.q == 1 and 1 <= value <= MAX_FACTORIAL:
-        return constant(fmpq(fmpz.fac_ui(int(value.p) - 1)))
+        return constant(fmpq(factorial(int(value.p) - 1)))
     base, above, below = _stepped_down(algebra, z)
     if as_number(base) == fmpq(1, 2):
         start = single(PI, polys.exponent_of(fmpq(1, 2)))
@@ -50,7 +52,7 @@ def _polygamma(algebra: Algebra, t: Term) -> Poly | None:
         return None
     n = int(order.p)
     base, above, below = _stepped_down(algebra, algebra.tidy(algebra.normal(t.args[-1])))
-    step = fmpq(fmpz.fac_ui(n)) * (-1) ** n
+    step = fmpq(factorial(n)) * (-1) ** n
     steps = [scale(algebra.power(z, -n - 1), side * step) for side, zs in ((1, above), (-1, below)) for z in zs]
     return add(single(call("polygamma", n, term_of(base)) if n else call("digamma", term_of(base))), *steps)
 

@@ -33,7 +33,7 @@ class _Root(Fraction):
     __slots__ = ("known_hash",)
     known_hash: int
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self.known_hash
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from flint import fmpq, fmpz
+from math import factorial
+
+from flint import fmpq
 
 from ..terms import ONE, PI, Term, call
 from .core import Algebra, normalises
@@ -18,7 +20,7 @@ def _zeta(algebra: Algebra, t: Term) -> Poly | None:
     if s is None or (s / 2).q != 1 or not 0 < s <= MAX_STEPS:
         return None
     n = int(s.p)
-    return scale(single(PI, n), abs(fmpq.bernoulli(n)) * 2 ** (n - 1) / fmpz.fac_ui(n))
+    return scale(single(PI, n), abs(fmpq.bernoulli(n)) * 2 ** (n - 1) / factorial(n))
 
 
 @normalises("uppergamma")

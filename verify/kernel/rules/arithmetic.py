@@ -45,7 +45,8 @@ def combine(goal: Goal, *, summands: list[list[Formula]]) -> list[Goal]:
     The last premise is the identity.
     """
     target, op = margin_of(goal, ">", ">=", "==", "!=")
-    premises, total, kinds = {}, ZERO, []
+    premises: dict[Term, None] = {}
+    total, kinds = ZERO, []
     for factors in summands:
         product, ops = ONE, set()
         for factor in factors:

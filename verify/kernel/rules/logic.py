@@ -121,8 +121,8 @@ def _instantiated(goal: Goal, statement: Statement, values: list[Term]) -> list[
     at: dict[Term, Term] = {}
     needs = []
     for domain, value in zip(statement.domains, values, strict=True):
-        ends = (substitute(end, at) for end in (domain.lo, domain.hi))
-        needs.append(conjunction([*_belongs(value, domain.variable), *between(value, *ends, brackets=domain.brackets)]))
+        lo, hi = (substitute(end, at) for end in (domain.lo, domain.hi))
+        needs.append(conjunction([*_belongs(value, domain.variable), *between(value, lo, hi, domain.brackets)]))
         at[domain.variable] = value
     needs += [substitute(hypothesis, at) for hypothesis in statement.hypotheses]
     return [*(goal.asking(holds(need)) for need in needs), goal.knowing(substitute(statement.claim, at))]

@@ -157,10 +157,10 @@ def short_ranges(problem: Problem) -> Iterator[Option]:
         first, last = problem.algebra.signs.numeric_bounds(polys.single(n))
         if n.sort == INT and first is not None and last is not None and last - first < MANY_VALUES:
             counted.append((int(last.floor() - first.ceil()), n.key, n, int(first.ceil())))
-    for count, _, n, first in sorted(counted)[:1]:
+    for count, _, n, start in sorted(counted)[:1]:
         is_opaque = any(n in t.free and t.op in _NEEDS_A_NUMBER for t in problem.parts)
         is_cheap = count < FEW_VALUES and (is_opaque or len(problem.variables) == 1)
-        run = methodcaller("apply", "enumerate_values", variable=n, first=first, last=first + count)
+        run = methodcaller("apply", "enumerate_values", variable=n, first=start, last=start + count)
         yield Option(f"each value of {n}", run, 0 if is_cheap else 2 if count < FEW_VALUES else 3)
 
 

@@ -52,7 +52,7 @@ def inner_contact(problem: Problem) -> Iterator[Option]:
 
 @move(*INEQUALITIES, order=GENERAL + 2, depth=1)
 def contact_at_an_end(problem: Problem) -> Iterator[Option]:
-    """Where the margin is smooth and vanishes to order k, its k-th derivative has a sign nearby that bisection finds."""
+    """Where the margin is smooth and vanishes to order k, bisection finds the sign of its k-th derivative."""
     if len(problem.goal.variables) != 1 or not problem.variables or problem.variables[0].sort == INT:
         return
     (x,) = problem.variables

@@ -43,7 +43,8 @@ def _divisors(problem: Problem, x: Term) -> list[Monomial]:
 
 @move(*SIGNED, order=GENERAL - 2, depth=1)
 def steps(problem: Problem) -> Iterator[Option]:
-    algebra, found = problem.algebra, []
+    algebra = problem.algebra
+    found: list[tuple[tuple[int, int], str, Callable[[Hole], object]]] = []
     here = difficulty([problem.term])
     for x in (x for x in problem.variables if _steps_well(problem, x)):
         line = range_of(problem, x)

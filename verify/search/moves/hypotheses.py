@@ -155,7 +155,7 @@ def _instantiate_all(problem: Problem, statements: list[Statement], hole: Hole) 
 
 @move(*INEQUALITIES, order=GENERAL - 0.7, depth=1)
 def contrapositive(problem: Problem) -> Iterator[Option]:
-    """From the claim's negation, the negation of a hypothesis: best where only the claim can be solved for a variable."""
+    """Proves a hypothesis false from the claim's negation: best where only the claim can be solved for a variable."""
     opposite = negation(problem.goal.claim)
     hard = [fact for fact in problem.hypotheses if not _is_bound(fact) and fact.op not in ("==", "!=")]
     for fact in hard[-2:] if opposite not in problem.goal.facts else ():

@@ -67,7 +67,7 @@ def _by_logarithms(problem: Problem, small: Poly, large: Poly, hole: Hole) -> No
 @move(*SIGNED, order=SPECIFIC + 5)
 def exponentials(problem: Problem) -> Iterator[Option]:
     """Undoes logarithms that have numbers for coefficients."""
-    logs = {m: c for m, c in problem.poly.items() if len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1}
+    logs: Poly = {m: c for m, c in problem.poly.items() if len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1}
     rest = subtract(problem.poly, logs)
     if not any(m[0][0].free for m in logs) or any(atom.op in ("log", "gamma") for atom in polys.atoms_of(rest)):
         return
