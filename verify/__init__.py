@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .manuscript.checks import Manuscript as Manuscript
     from .search.hints import cases as cases
     from .search.hints import decreasing as decreasing
+    from .search.hints import each as each
     from .search.hints import increasing as increasing
     from .search.hints import induction as induction
     from .search.hints import substitution as substitution
@@ -43,7 +44,7 @@ _MODULES = {
     "points": "falsify.strategies",
     "prove": "audit.single",
     **dict.fromkeys(("bound", "repair", "threshold"), "constants.single"),
-    **dict.fromkeys(("cases", "decreasing", "increasing", "induction", "substitution", "via"), "search.hints"),
+    **dict.fromkeys(("cases", "decreasing", "each", "increasing", "induction", "substitution", "via"), "search.hints"),
 }
 __all__ = list(_MODULES)
 

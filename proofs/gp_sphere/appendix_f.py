@@ -41,7 +41,7 @@ converges = gp.check("(92), convergence", "tail_92(c, M) >= 0 for c in (0, oo), 
 second_term = gp.check(
     "(92), tail",
     "spectral_tail(M) <= (d + 2)*C_91*tail_92(c_92, M) for M in 1..oo",
-    using=[converges.at(c="c_92"), head_and_tail, one_term],
+    using=[converges.at(c="c_92"), head_and_tail.at(T=1, noise=1), one_term],
 )
 simplified = gp.check(
     "(92)",

@@ -1,6 +1,6 @@
 """Appendix G: the same construction on the line, under a Gaussian measure. As in the paper, a = 1/(4*variance)."""
 
-from verify import induction
+from verify import each, induction
 
 from .notation import gp
 
@@ -63,11 +63,12 @@ gp.erratum(
 
 gp.erratum(
     "Appendix G.1, the peak",
-    printed="abs(b_G(N, x)) <= b_G(N, 0) for N in 1..6 where a = 1, theta = 1",
+    printed="abs(b_G(N, x)) <= b_G(N, 0) for N in 1..6 where a = 1, theta = 2/3",
     repaired="abs(exp(-(c_G - a)*x^2)*hermite_sum(N, sqrt(2*c_G)*x)) <= hermite_sum(N, 0) for N in 1..6, x in [-1, 1]"
-    " where a = 1, theta = 1",
-    note="F11. Property 1 fails on the whole line, where the kernel carries a factor exp(a x^2). It holds on [-1, 1],"
-    " which is all that the unit interval needs.",
+    " where a = 1, theta = 2/3",
+    note="F11. Property 1 fails on the whole line, where the kernel carries a factor exp(a x^2). The unit interval needs it"
+    " only on [-1, 1], where the repair checks it for low degrees.",
+    by=each("N"),
     survives="No theorem uses it.",
 )
 gp.assume("Appendix G.2", source="Theorem III of Widom (1964). No proof uses it")

@@ -1,5 +1,7 @@
 """Appendix H.1: Gegenbauer polynomials."""
 
+from verify import cases, library
+
 from .notation import gp
 
 gp.define("at_one(n, eta)", "gamma(n + 2*eta)/(factorial(n)*gamma(2*eta))")
@@ -44,20 +46,26 @@ maximum = gp.check(
     covers=["(113)", "Lemma H.4"],
 )
 
-gp.define("log_szego(c, eta)", "unknown")
-gp.define("C_114(c, eta)", "exp(log_szego(c, eta))")
+# Lemma H.5 is cited with no constant. The library's bounds of Bernstein's kind give one.
+gp.define("C_114(c, eta)", "2*(pi/2)^eta*(1 + eta)^eta*exp(eta^2/c)/gamma(eta)")
+gp.define("bound_114(K, n, eta, xi)", "K*xi^(-eta)*n^(eta - 1)")
 
-szego = gp.assume(
-    "(114)",
-    "abs(gegenbauer(n, eta, cos(xi))) <= C_114(c, eta)*xi^(-eta)*n^(eta - 1)"
-    " for c in (0, oo), eta in (0, oo), n in 1..oo, xi in [c/n, pi/2]",
-    source="(7.33.6) of Szego (1939)",
-    covers=["(114)", "Lemma H.5"],
+degrees = gp.block("for c in (0, oo), eta in (0, oo), n in 1..oo, xi in [c/n, pi/2]")
+sine = degrees.step("(114), sine", "1/sin(xi)^eta <= (pi/2)^eta*xi^(-eta)", using=[library.jordan.at(x="xi")])
+low_factor = degrees.step("(114), factor for eta <= 1", "2^(1 - eta) <= 2*(1 + eta)^eta*exp(eta^2/c)")
+degree = degrees.step("(114), degree", "(n/2 + eta)^(eta - 1) <= 2*(1 + eta)^eta*n^(eta - 1) if eta >= 1")
+cotangent = gp.check("(114), cotangent", "0 <= cot(xi) <= 1/xi for xi in (0, pi/2]")
+drift = degrees.step(
+    "(114), drift", "exp(eta*(eta - 1)*cot(xi)/(2*(n + eta))) <= exp(eta^2/c) if eta >= 1", using=[cotangent]
 )
-gp.check("(114), eta = 1", "abs(gegenbauer(n, 1, cos(xi))) <= (pi/2)/xi for n in 1..oo, xi in (0, pi/2]", extra=True)
-for eta, constant in (("3/2", "2.0882"), ("2", "2.4675"), ("5/2", "2.8974"), ("3", "3.758")):
-    gp.check(
-        f"(114), eta = {eta}",
-        f"abs(gegenbauer(n, {eta}, cos(xi))) <= {constant}*xi^(-{eta})*n^({eta} - 1) for n in 1..8, xi in [1/n, pi/2]",
-        extra=True,
-    )
+DECAY = "abs(gegenbauer(n, eta, cos(xi))) <= bound_114(C_114(c, eta), n, eta, xi)"
+AT = {"a": "eta", "t": "xi"}
+halves = [
+    degrees.step(
+        "(114), eta <= 1", f"{DECAY} if eta <= 1", using=[library.gegenbauer_bernstein_angle.at(**AT), sine, low_factor]
+    ),
+    degrees.step(
+        "(114), eta > 1", f"{DECAY} if eta > 1", using=[library.gegenbauer_decay_angle.at(**AT), sine, degree, drift]
+    ),
+]
+szego = degrees.step("(114)", DECAY, using=halves, by=cases("eta <= 1"), covers=["(114)", "Lemma H.5"])

@@ -1,6 +1,6 @@
 """Appendix H.2: how many centres a shell around a cell can hold."""
 
-from verify import increasing
+from verify import cases
 
 from .notation import gp
 
@@ -90,7 +90,7 @@ integrands = gp.check("(118), integrands", "0 <= sin(t)^(d - 1) <= t^(d - 1) for
 powers = gp.check(
     "(119), integral",
     "power_integral(lo, hi) == (hi^d - lo^d)/d for lo in [0, pi], hi in [lo, pi]",
-    by=increasing("hi"),
+    by=cases("hi <= lo", "lo > 0"),
 )
 annulus = gp.check(
     "(118), numerator",

@@ -90,11 +90,12 @@ def _is_heavy(t: Term) -> bool:
     parts = list(subterms(t))
     if any(part.op not in _ELEMENTARY for part in parts):
         return True
-    return t.size > SMALL and any(part.args and not _is_arithmetic(part) for part in parts)
+    return t.size > (SMALL if any(part.args and not _is_arithmetic(part) for part in parts) else 2 * LARGE)
 
 
 def _choose(t: Term, counts: Counter[Term], opened: set[Term], chosen: dict[Term, None]) -> None:
-    if not _is_heavy(t):
+    is_number = not t.free and all(part.op != "opaque" for part in subterms(t))
+    if not _is_heavy(t) or (is_number and counts[t] == 1):
         return
     is_large_and_apart = t.size > LARGE and not _is_arithmetic(t) and t.op != "pow"
     if _is_closed(t) or (t not in opened and (counts[t] > 1 or is_large_and_apart)):

@@ -261,8 +261,10 @@ class Derivation:
                 facts = _with_needs(connected([goal.claim, *plain.facts], telling, terms), terms, goal)
                 mentioned = set(subterms(goal.claim, *plain.facts, *facts))
                 terms = tuple(term for term in terms if term in mentioned)
-                signs = tuple(filter(None, (_sign_of(term, goal, plain) for term in terms)))
-                yield Leaf((*plain.facts, *facts), terms, signs)
+                leaf = Leaf((*plain.facts, *facts), terms)
+                if depth < 0:
+                    yield leaf
+                yield leaf._replace(signs=tuple(filter(None, (_sign_of(term, goal, plain) for term in terms))))
         loose = [self.using[n].formula for n in self.offered if n in context.waiting or not self.using[n].values]
         has_matrices = any(fact.op in ARRAY_RELATIONS for fact in goal.facts)  # no other leaf keeps those facts
         if depth >= (0 if has_matrices else 1 if context.waiting else 2):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..kernel.errors import InputError
+from ..kernel.algebra import algebra_of
+from ..kernel.errors import InputError, Rejected
 from ..kernel.parser import Scope, parse_term, scope_of
 from ..kernel.statements import Statement
 from ..kernel.terms import Term, subterms
@@ -59,6 +60,11 @@ def cases(*conditions: str) -> Hint:
     return Hint("cases", conditions)
 
 
+def each(*variables: str) -> Hint:
+    """One case for each value of these integer variables, which have numbers for bounds."""
+    return Hint("each", variables)
+
+
 def via(*claims: str) -> Hint:
     """Proves each claim in turn, and then may use it. A claim may have its own `for` and `if`."""
     return Hint("via", claims)
@@ -84,6 +90,14 @@ def follow(search: Search, hole: Hole, hints: Sequence[Hint], scope: Scope) -> l
     return holes
 
 
+def _values_of(hole: Hole, variable: Term) -> list[Hole]:
+    algebra = algebra_of(hole.goal.facts)
+    first, last = algebra.signs.numeric_bounds(algebra.normal(variable))
+    if first is None or last is None:
+        raise Rejected(f"{variable} does not lie between two numbers")
+    return hole.apply("enumerate_values", variable=variable, first=int(first.ceil()), last=int(last.floor()))[1:]
+
+
 def _follow(search: Search, hole: Hole, hint: Hint, scope: Scope) -> list[Hole]:
     from .lines import follow_slope
     from .moves.differences import induction_step
@@ -104,6 +118,11 @@ def _follow(search: Search, hole: Hole, hint: Hint, scope: Scope) -> list[Hole]:
             case, hole = hole.split(condition)
             holes.append(case)
         return [*holes, hole]
+    if hint.kind == "each":
+        holes = [hole]
+        for variable in terms:
+            holes = [case for before in holes for case in _values_of(before, variable)]
+        return holes
     if hint.kind == "induction":
         return [induction_step(search, hole, terms[0]).stated()]
     return follow_slope(search, hole, terms[0], rising=hint.kind == "increasing")

@@ -4,7 +4,7 @@ With a = C(N, t) and b = C(N - 1, t), the energy of Gegenbauer's equation is (1 
 and b. It is largest at the equator, and Cauchy-Schwarz turns it into a bound on a + b. Near the poles |f| <= 2*eps does.
 """
 
-from verify import cases, decreasing, increasing
+from verify import cases, decreasing, each, increasing
 
 from ..appendix_d2 import normalised
 from ..notation import gp
@@ -15,26 +15,37 @@ gp.define("stiffness", "frequency^2 - mu")
 gp.define("form(a, b, t)", "stiffness*a^2 - 2*frequency*(N + d)*t*a*b + (N + d)^2*b^2")
 gp.define("energy(t)", "form(C(N, t), C(N - 1, t), t)")
 gp.define("c_equator", "2^d*gamma(d/2 + 1)^2/pi")
-gp.define("C_best", "2^(d/2 + 1)*gamma(d/2 + 1)/sqrt(pi)*(pi/2)^(eta_d + 1)")
+gp.define("C_best", "2*sqrt(c_equator)*(pi/2)^(eta_d + 1)")
 gp.define("v_near", "0.55*(d + 1)")
 gp.define("kappa", "mu/v_near^2")
 
 halves = [
-    gp.check(f"Best H.10, energy {side}", f"(1 - t^2)^eta_d*energy(t) <= energy(0) for t in {half}", by=slope("t"))
+    gp.check(
+        f"Best H.10, energy {side}",
+        f"(1 - t^2)^eta_d*energy(t) <= energy(0) for N in 2..oo, t in {half}",
+        by=slope("t"),
+    )
     for side, half, slope in (("north", "[0, 1)", increasing), ("south", "(-1, 0]", decreasing))
 ]
 conserved = gp.check(
-    "Best H.10, energy", "(1 - t^2)^eta_d*energy(t) <= energy(0) for t in (-1, 1)", using=halves, by=cases("t >= 0")
+    "Best H.10, energy",
+    "(1 - t^2)^eta_d*energy(t) <= energy(0) for N in 2..oo, t in (-1, 1)",
+    using=halves,
+    by=cases("t >= 0"),
 )
 by_parity = [
     gp.check(
         f"Best H.10, equator, {parity} degrees",
-        f"2*energy(0)*N^(d + 1) <= c_equator*D(N)^2*stiffness for d in 1..5, m in 1..oo where N = {degree}",
+        f"2*energy(0)*N^(d + 1) <= c_equator*D(N)^2*stiffness for d in 1..5, m in 1..oo, N in {degree}..{degree}",
+        by=each("d"),
     )
     for parity, degree in (("even", "2*m"), ("odd", "2*m + 1"))
 ]
 at_equator = gp.check(
-    "Best H.10, equator", "2*energy(0)*N^(d + 1) <= c_equator*D(N)^2*stiffness for d in 1..5, N in 2..oo"
+    "Best H.10, equator",
+    "2*energy(0)*N^(d + 1) <= c_equator*D(N)^2*stiffness for d in 1..5, N in 2..oo",
+    using=[by_parity[0].at(m="floor(N/2)"), by_parity[1].at(m="floor(N/2)")],
+    by=cases("N <= 2*floor(N/2)"),
 )
 
 
@@ -50,7 +61,11 @@ def cauchy_schwarz(proof):
 
 
 SHAPE = "(1 + abs(cos(r)))*(2*to_poles(r)/pi)^(d + 1) <= (1 - kappa*cos(r)^2)*sin(r)^(d + 1)"
-north = gp.check("Best H.10, shape, north", f"{SHAPE} for d in 1..5, r in (0, pi/2]")
+north = gp.check(
+    "Best H.10, shape, north",
+    "(1 + cos(r))*(2*r/pi)^(d + 1) <= (1 - kappa*cos(r)^2)*sin(r)^(d + 1) for d in 1..5, r in (0, pi/2]",
+    by=each("d"),
+)
 shape = gp.check(
     "Best H.10, shape",
     f"{SHAPE} for d in 1..5, r in (0, pi)",
@@ -65,14 +80,14 @@ oscillates = gp.check(
 )
 assembled = gp.check(
     "Best H.10, assembly",
-    "abs(u) <= sqrt(c)*(pi/2)^(eta_d + 1)*N^(eta_d - d)*q^(-(eta_d + 1))"
-    " for c in (0, oo), q in (0, oo), u in R if u^2*N^(d + 1)*(2*q/pi)^(d + 1) <= c",
+    "abs(2*eps*u) <= envelope(2*sqrt(c)*(pi/2)^(eta_d + 1), N, q) for c in (0, oo), q in (0, oo), u in R"
+    " if u^2*N^(d + 1)*(2*q/pi)^(d + 1) <= c",
 )
 weight = gp.check("Best H.10, weight", "(1 - cos(r)^2)^eta_d*(1 - cos(r)^2) == sin(r)^(d + 1) for r in (0, pi)")
 squared = gp.check(
     "Best H.10, squared",
     "y(N, cos(r))^2*N^(d + 1)*(2*to_poles(r)/pi)^(d + 1) <= c_equator for d in 1..5, N in 2..oo, r in (0, pi)"
-    " if N*to_poles(r) >= v_near",
+    " if to_poles(r) > v_near/N",
     using=[
         sine,
         oscillates.at(t="cos(r)", q="to_poles(r)"),
@@ -83,20 +98,23 @@ squared = gp.check(
         weight,
     ],
 )
+large_enough = gp.check("Best H.10, size", "C_best >= 2*v_near^(eta_d + 1) for d in 1..5")
 near_poles = gp.check(
-    "Best H.10, near the poles", "2*eps <= envelope(C_best, N, q) for d in 1..5, q in (0, oo) if N*q <= v_near"
+    "Best H.10, near the poles",
+    "2*eps <= envelope(K, N, q) for K in (0, oo), v in (0, oo), q in (0, v/N] if K >= 2*v^(eta_d + 1)",
 )
-best_decay = gp.check(
-    "Best H.10",
-    "abs(F(N, r)) <= envelope(C_best, N, to_poles(r)) for d in 1..5, N in 2..oo, r in (0, pi)",
-    using=[
-        normalised,
-        near_poles.at(q="to_poles(r)"),
-        squared,
-        assembled.at(c="c_equator", q="to_poles(r)", u="y(N, cos(r))"),
-    ],
-    by=cases("N*to_poles(r) <= v_near"),
+DECAY = "abs(F(N, r)) <= envelope(C_best, N, to_poles(r)) for d in 1..5, N in 2..oo, r in (0, pi)"
+near = gp.check(
+    "Best H.10, near",
+    f"{DECAY} if to_poles(r) <= v_near/N",
+    using=[normalised, large_enough, near_poles.at(K="C_best", v="v_near", q="to_poles(r)")],
 )
+away = gp.check(
+    "Best H.10, away",
+    f"{DECAY} if to_poles(r) > v_near/N",
+    using=[squared, assembled.at(c="c_equator", q="to_poles(r)", u="y(N, cos(r))")],
+)
+best_decay = gp.check("Best H.10", DECAY, using=[near, away], by=cases("to_poles(r) <= v_near/N"))
 gp.check(
     "Best H.10, sharpness",
     "abs(F(N, r)) > 0.985*envelope(C_best, N, pi - r) for d in 1..5 where eps = 1, N = 1000, r = pi/2 + pi/(4*N + 2*d)",

@@ -1,6 +1,6 @@
 """The best constants in (8) and (91), for d = 1..5 and theta = 1/2, 1, 2."""
 
-from verify import cases
+from verify import cases, each
 
 from ..notation import gp
 from ..section_2 import EVERY_DEGREE, bessel, factors, sandwich
@@ -26,7 +26,9 @@ gp.check(
 # ratio_91(n) is largest at n = 1: up to the degree 8 by its values, and from there on by the sandwich.
 gp.define("ratio_91(n)", "lam(n)/(area*decay(n))")
 CASES = "for d in 1..5, k in -1..1"
-early = gp.check("Best (91), low degrees", f"ratio_91(n) <= ratio_91(1) {CASES}, n in 1..8 where theta = 2^k")
+early = gp.check(
+    "Best (91), low degrees", f"ratio_91(n) <= ratio_91(1) {CASES}, n in 1..8 where theta = 2^k", by=each("d", "k", "n")
+)
 room = gp.check(
     "Best (91), room", f"exp(1/(theta^2*(9 + eta_d + 1)))*C_limit/area <= ratio_91(1) {CASES} where theta = 2^k"
 )

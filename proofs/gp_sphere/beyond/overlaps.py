@@ -5,7 +5,7 @@ from functools import partial
 
 from flint import fmpq
 
-from verify import Check, cases
+from verify import Check, cases, each
 
 from ..appendix_c import attained
 from ..appendix_d4 import squared_peak
@@ -60,6 +60,7 @@ def on_arcs(degree: int) -> tuple[Check, Check]:
         f"{title}, arcs",
         f"circle({degree}, r)^2 <= arc_bound_{degree}(m) and circle({degree}, pi - r)^2 <= arc_bound_{degree}(m)"
         f" for {arc}, r in [{ends[0]}, {ends[1]}]",
+        by=each("m"),
     )
     one_arc = gp.check(
         f"{title}, one centre",

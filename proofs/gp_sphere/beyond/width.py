@@ -18,11 +18,13 @@ gp.define("u_d", "piecewise(" + ", ".join(f"d <= {d}, half_width_d{d}" for d in 
 gp.define("W_d", "1.7 + 0.55*d")
 
 # taylor_J(n, a, s) is the Taylor polynomial of degree J of gegenbauer(n, a, 1 - 2*s), over its value at s = 0.
+gp.define("term_0(n, a, s)", "1")
 gp.define("taylor_0(n, a, s)", "1")
 bound = maximum
 for order in range(1, 5):
-    terms = (f"prod((i - n)*(n + 2*a + i)*s/((i + 1)*(a + 1/2 + i)), i, 0, {j - 1})" for j in range(1, order + 1))
-    gp.define(f"taylor_{order}(n, a, s)", " + ".join(("1", *terms)))
+    i = order - 1
+    gp.define(f"term_{order}(n, a, s)", f"term_{i}(n, a, s)*({i} - n)*(n + 2*a + {i})*s/({order}*(a + 1/2 + {i}))")
+    gp.define(f"taylor_{order}(n, a, s)", f"taylor_{i}(n, a, s) + term_{order}(n, a, s)")
     bound = gp.check(
         f"Half-width, Taylor bound of degree {order}",
         f"gegenbauer(n, eta, t) {'>=' if order % 2 else '<='} at_one(n, eta)*taylor_{order}(n, eta, (1 - t)/2)"
@@ -41,18 +43,30 @@ majorised = gp.check(
     "y(N, t) <= majorant(N, (1 - t)/2) for N in 5..oo, t in [-1, 1]",
     using=[weights, *(bound.at(n=n, eta="eta_d + 1") for n in ("N", "N - 1"))],
 )
-below_half = gp.check(
-    "Half-width, below one half",
+scaled = gp.check(
+    "Half-width, in 1/N",
     "majorant(1/h, v*h^2/4) < 1/2 for d in 1..5, h in (0, 1/5], v in [u_d^2*(1 - u_d^2*h^2/12), W_d^2]",
 )
+same = gp.check(
+    "Half-width, back in N", "majorant(1/(1/N), 2*N^2*(1 - t)*(1/N)^2/4) == majorant(N, (1 - t)/2) for t in R"
+)
+below_half = gp.check(
+    "Half-width, below one half",
+    "majorant(N, (1 - t)/2) < 1/2 for d in 1..5, N in 5..oo, t in R"
+    " if u_d^2*(1 - u_d^2*(1/N)^2/12) <= 2*N^2*(1 - t) <= W_d^2",
+    using=[scaled.at(h="1/N", v="2*N^2*(1 - t)"), same],
+)
+cosine = gp.check("Half-width, cosine", "r^2 - r^4/12 <= 2*(1 - cos(r)) <= r^2 for r in [0, pi/2]")
 chord = gp.check(
     "Half-width, chord",
-    "u^2*(1 - u^2*(1/N)^2/12) <= 2*N^2*(1 - cos(r)) <= W^2 for u in (0, oo), W in (0, oo), r in [u/N, pi/2] if r <= W/N",
+    "u^2*(1 - u^2*(1/N)^2/12) <= 2*N^2*(1 - cos(r)) <= W^2 for u in (0, oo), W in (0, oo), r in [u/N, pi/2]"
+    " if r <= W/N",
+    using=[cosine],
 )
 near = gp.check(
     "Half-width, near",
     "y(N, cos(r)) < 1/2 for d in 1..5, N in 5..oo, r in [u_d/N, pi/2] if r <= W_d/N",
-    using=[chord.at(u="u_d", W="W_d"), below_half.at(h="1/N", v="2*N^2*(1 - cos(r))"), majorised.at(t="cos(r)")],
+    using=[chord.at(u="u_d", W="W_d"), below_half.at(t="cos(r)"), majorised.at(t="cos(r)")],
 )
 takes_over = gp.check("Half-width, where the decay takes over", "0.99*W_d^(eta_d + 1) >= C_best for d in 1..5")
 middle = gp.check(
