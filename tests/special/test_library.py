@@ -42,7 +42,7 @@ def test_a_certificate_takes_in_the_proof_of_a_lemma_that_it_uses():
     result = verify.prove(JORDAN, using=[library.jordan.at(x="pi/(2*N)")])
     certificate = replay(str(result.certificate))
     assert certificate.verdict == "proved" and not certificate.cites
-    assert any("2*x/pi" in step["with"].get("formula", "") for step in certificate.proof if "with" in step)
+    assert any("2*x/pi" in str(step) for step in certificate.proof)
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ TRUE = {
     "a tangent": "gegenbauer(n, (d - 2)/2, t)/gegenbauer(n, (d - 2)/2, 1) >= 1 - n*(n + d - 2)/(d - 1)*(1 - t)"
     " for n in 0..oo, d in 3..oo, t in [-1, 1]",
     "one index": "besseli(n + d/2, 2) <= 2/gamma(n + d/2 + 1) for n in 0..oo, d in 1..oo",
+    "strictly inside": "abs(legendre(n, x)) < 1 for n in 1..oo, x in (-1, 1)",
     "markov": "abs(diff(chebyshevt(n, x), x, x)) <= n^2 for n in 0..oo, x in [-1, 1]",
     "two steps": "chebyshevt(n, 1 + x) >= 1 + n^2*x for n in 0..oo, x in [0, oo)",
     "two steps at a rate": "hermite(n, x) > 0 for n in 0..oo, x in (0, oo) if x^2 >= 2*n",

@@ -12,10 +12,11 @@ from ..certificates.files import read_text, store
 from ..certificates.format import Certificate, digest_of
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
+from ..kernel.replay import check
 from ..search.attempt import Attempt
 from .hints import BY, USING
 from .lemmas import Lemma
-from .proofs import lemmas_cited
+from .proofs import citing, lemma_of
 from .statements import LEMMAS
 
 SECONDS = 10
@@ -40,10 +41,10 @@ def certify(lemma: Lemma) -> Certificate | None:
     attempt = Attempt(Goal.of(lemma.formula), USING.get(lemma.name, ()), BY.get(lemma.name))
     earlier = takewhile(lambda name: name != lemma.name, LEMMAS)
     attempt.search.lemmas = {name for name in earlier if LEMMAS[name].path.exists()}
-    if attempt.run(Budget(SECONDS)) is None or attempt.root is None:
+    if (found := attempt.run(Budget(SECONDS))) is None:
         return None
-    proof = attempt.root.proof()  # this one still cites the lemmas that it uses
-    cites = list(map(_citation, dict.fromkeys(lemmas_cited(proof))))
+    proof = citing(found, attempt.search.lemmas)
+    cites = [_citation(other) for other in map(lemma_of, check(lemma.formula, proof)) if other]
     heading = Certificate("library", lemma.name, lemma.text, "proved", cites=cites)
     return replay(str(with_proofs(heading, lemma.formula, [proof])))
 

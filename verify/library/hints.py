@@ -2,9 +2,10 @@
 
 from ..kernel.terms import Term, call, substitute, var
 from ..search.hints import Hint, Instance, increasing, induction, via
-from .statements import ENERGY, GROWTH, LEMMAS, SLOPE
+from .statements import GROWTH, LEMMAS, SLOPE, normalised, pair
 
 _FALL = f"a*(a - 1)/(n + a)*(1 - x^2)^(a - 5/2)/{GROWTH}*(sqrt(1 - x^2)*gegenbauer(n, a, x) + {SLOPE})^2"
+_LOSS = f"4*a*(n + a + 1)/(n + 2*a + 1)^2*({normalised('n')} - x*{normalised('n + 1')})^2"
 _SQUARES = "((legendre(n + 1, x) - x*legendre(n, x))^2 + (1 - x^2)*legendre(n, x)^2)/(n + 2)"
 
 
@@ -31,7 +32,14 @@ BY: dict[str, list[Hint]] = {
             "abs(sin((n + 1)*x)) <= abs(sin(n*x)) + abs(sin(x))",
         ),
     ],
-    "gegenbauer_energy": [increasing("x"), via(f"diff({ENERGY}/{GROWTH}, x, x) == -{_FALL}", f"{_FALL} >= 0")],
+    "gegenbauer_pair": [induction("n"), via(f"{pair('n')} - {pair('n + 1')} == {_LOSS}", f"{_LOSS} >= 0")],
+    "gegenbauer_gap": [
+        via(
+            f"(x*{normalised('n')} - {normalised('n + 1')})^2 >= 0",
+            f"(1 - x^2)*{normalised('n')}^2 <= (1 - x^2)*(x^2 + (1 - x^2)/(2*a + 1)^2)",
+        )
+    ],
+    "gegenbauer_energy": [increasing("x"), via(f"{_FALL} >= 0")],
     "gegenbauer_decay": [
         via(
             f"(1 - x^2)^(a - 1)*{SLOPE}^2/{GROWTH} >= 0",
@@ -57,6 +65,7 @@ BY: dict[str, list[Hint]] = {
     "gegenbauer_decay_angle": [_in_the_angle("gegenbauer_decay")],
 }
 USING: dict[str, list[Instance]] = {
+    "gegenbauer_gap": [LEMMAS["gegenbauer_pair"].at(n="n", a="a", x="x")],
     "gegenbauer_decay": [LEMMAS["gegenbauer_energy"].at(n="n", a="a", x="x")],
     "gegenbauer_bernstein_angle": [LEMMAS["gegenbauer_bernstein"].at(n="n", a="a", x="cos(t)")],
     "gegenbauer_decay_angle": [LEMMAS["gegenbauer_decay"].at(n="n", a="a", x="cos(t)")],

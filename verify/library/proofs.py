@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container
 from functools import cache
 
 from ..certificates.files import read_text
@@ -28,23 +28,25 @@ def lemma_of(formula: Term) -> Lemma | None:
     return _by_formula().get(formula)
 
 
-def _cited_at(step: Proof) -> Lemma | None:
-    is_citation = step.rule in _STATEMENT_OF and 0 in step.premises and step.premises[0].rule == "cite"
-    return lemma_of(step.choices[_STATEMENT_OF[step.rule]]) if is_citation else None
-
-
-def lemmas_cited(proof: Proof) -> Iterator[Lemma]:
-    if lemma := _cited_at(proof):
-        yield lemma
-    for premise in proof.premises.values():
-        yield from lemmas_cited(premise)
+def _lemma_at(step: Proof) -> Lemma | None:
+    """The lemma that the step's first premise proves or cites."""
+    is_stated = step.rule in _STATEMENT_OF and 0 in step.premises
+    return lemma_of(step.choices[_STATEMENT_OF[step.rule]]) if is_stated else None
 
 
 def self_contained(proof: Proof) -> Proof:
     """The proof with no citation of the library left."""
     premises = {index: self_contained(premise) for index, premise in proof.premises.items()}
-    if lemma := _cited_at(proof):
+    if 0 in premises and premises[0].rule == "cite" and (lemma := _lemma_at(proof)):
         premises[0] = proof_of(lemma)
+    return proof._replace(premises=premises)
+
+
+def citing(proof: Proof, names: Container[str]) -> Proof:
+    """The proof with a citation in the place of the proof of each of these lemmas."""
+    premises = {index: citing(premise, names) for index, premise in proof.premises.items()}
+    if (lemma := _lemma_at(proof)) and lemma.name in names and proof.premises[0] is proof_of(lemma):
+        premises[0] = Proof("cite")
     return proof._replace(premises=premises)
 
 

@@ -6,8 +6,19 @@ _GEGENBAUER_AT_1 = "gamma(n + 2*a)/(factorial(n)*gamma(2*a))"
 _BESSEL_AT_0 = "(x/2)^nu/gamma(nu + 1)"
 # With x = cos(t) and u = sin(t)^a*C_n(x), the energy is u^2 + (u'/(n + a))^2, and SLOPE is u'/((n + a)*sin(t)^(a - 1)).
 SLOPE = "((n + 1)/(n + a)*gegenbauer(n + 1, a, x) - x*gegenbauer(n, a, x))"
-ENERGY = f"(1 - x^2)^(a - 1)*((1 - x^2)*gegenbauer(n, a, x)^2 + {SLOPE}^2)"
+_ENERGY = f"(1 - x^2)^(a - 1)*((1 - x^2)*gegenbauer(n, a, x)^2 + {SLOPE}^2)"
 GROWTH = "exp(a*(a - 1)*x/((n + a)*sqrt(1 - x^2)))"
+
+
+def normalised(n: str) -> str:
+    return f"(gegenbauer({n}, a, x)/gegenbauer({n}, a, 1))"
+
+
+def pair(n: str) -> str:
+    """A quadratic form in two neighbours, which does not increase with the degree."""
+    here, ahead = normalised(n), normalised(f"{n} + 1")
+    return f"((1 - x^2)*{here}^2 + (x*{here} - {ahead})^2)"
+
 
 TOPICS: dict[str, dict[str, str]] = {
     "Exponentials and logarithms": {
@@ -82,11 +93,15 @@ TOPICS: dict[str, dict[str, str]] = {
         "chebyshev_sup": "abs(chebyshevt(n, x)) <= 1 for n in 0..oo, x in [-1, 1]",
         "chebyshevu_envelope": "abs(chebyshevu(n, x)) <= 1/sqrt(1 - x^2) for n in 0..oo, x in (-1, 1)",
         "gegenbauer_sup": f"abs(gegenbauer(n, a, x)) <= {_GEGENBAUER_AT_1} for n in 0..oo, a in (0, oo), x in [-1, 1]",
+        "gegenbauer_pair": f"{pair('n')} <= (1 - x^2)*(x^2 + (1 - x^2)/(2*a + 1)^2)"
+        " for n in 1..oo, a in (0, oo), x in R",
+        "gegenbauer_gap": f"abs(gegenbauer(n, a, x)) <= {_GEGENBAUER_AT_1}*sqrt(x^2 + (1 - x^2)/(2*a + 1)^2)"
+        " for n in 1..oo, a in (0, oo), x in (-1, 1)",
         "gegenbauer_outside": f"gegenbauer(n, a, x) >= {_GEGENBAUER_AT_1}*x^n"
         " for n in 0..oo, a in (0, oo), x in [1, oo)",
         "gegenbauer_bernstein": "abs(gegenbauer(n, a, x)) <= 2^(1 - a)*n^(a - 1)/(gamma(a)*(1 - x^2)^(a/2))"
         " for n in 1..oo, a in (0, 1], x in (-1, 1)",
-        "gegenbauer_energy": f"{ENERGY}/{GROWTH} <= ((n/2 + a)^(a - 1)/gamma(a))^2"
+        "gegenbauer_energy": f"{_ENERGY}/{GROWTH} <= ((n/2 + a)^(a - 1)/gamma(a))^2"
         " for n in 1..oo, a in [1, oo), x in [0, 1)",
         "gegenbauer_decay": "abs(gegenbauer(n, a, x)) <= (n/2 + a)^(a - 1)/(gamma(a)*(1 - x^2)^(a/2))"
         "*exp(a*(a - 1)*x/(2*(n + a)*sqrt(1 - x^2))) for n in 1..oo, a in [1, oo), x in [0, 1)",

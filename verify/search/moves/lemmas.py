@@ -26,7 +26,7 @@ from ..shapes import difficulty, fraction_of, grouped, zeros
 SPECIAL = {
     "chebyshevt": ("chebyshev_cos", "chebyshev_cosh"),
     "gegenbauer": (
-        "gegenbauer_sup", "gegenbauer_outside", "chebyshevu_envelope", "gegenbauer_bernstein_angle",
+        "gegenbauer_sup", "gegenbauer_gap", "gegenbauer_outside", "chebyshevu_envelope", "gegenbauer_bernstein_angle",
         "gegenbauer_bernstein", "gegenbauer_szego", "gegenbauer_decay_angle", "gegenbauer_decay",
     ),
     "besseli": ("besseli_leading", "besseli_two_terms", "besseli_gaussian", "besseli_cosh", "besseli_debye"),

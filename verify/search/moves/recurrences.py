@@ -11,7 +11,21 @@ from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
 from ...kernel.errors import require
 from ...kernel.functions import FUNCTIONS
-from ...kernel.terms import INT, ONE, OO, PI, ZERO, Term, call, conjunction, margin, relation, substitute, subterms
+from ...kernel.terms import (
+    INT,
+    ONE,
+    OO,
+    PI,
+    RELATIONS,
+    ZERO,
+    Term,
+    call,
+    conjunction,
+    margin,
+    relation,
+    substitute,
+    subterms,
+)
 from ..families import POLYNOMIALS, argument_variables, has_member, in_one_basis, is_member, members_of, weights_for
 from ..holes import Hole
 from ..lines import follow_slope, without_faces_where_zero
@@ -19,6 +33,13 @@ from ..problem import AS_WRITTEN, CASES, INEQUALITIES, MIXED, NORMAL_FORM, SIGNE
 from ..shapes import range_of, slope_of
 from .cases import by_residue
 from .differences import induction_step
+
+
+@move(*SIGNED, order=AS_WRITTEN - 1)
+def a_hypothesis_in_other_members(problem: Problem) -> Iterator[Option]:
+    for fact in problem.goal.facts if has_member(problem.term) else ():
+        if fact.op in RELATIONS and has_member(fact) and problem.samples.vanishes(problem.term - margin(fact)[0]):
+            yield Option(f"the same as {fact}", methodcaller("combine", [fact]), -3)
 
 
 @move(*SIGNED, order=SPECIFIC - 3)
@@ -51,8 +72,10 @@ def common_basis(problem: Problem) -> Iterator[Option]:
 @move(*INEQUALITIES, order=SPECIFIC - 1, depth=1)
 def slope_of_one_member(problem: Problem) -> Iterator[Option]:
     """The slope looks harder than the claim, but it is one member again, which a lemma may bound."""
-    members = members_of(problem.poly)
-    for x in argument_variables(problem, members) if len(members) == 1 else ():
+    for x in problem.variables:
+        members = [member for member in members_of(problem.poly) if x in member.free]
+        if len(members) != 1 or x not in argument_variables(problem, members):
+            continue
         slope = slope_of(problem.algebra, problem.term, x)
         if any(atom.op == "piecewise" for atom in polys.atoms_of(slope)):
             yield Option("degree 0 apart", methodcaller("split", relation(members[0].args[0], ">=", 1)), 0)
