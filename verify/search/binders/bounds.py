@@ -33,39 +33,44 @@ from ...kernel.terms import (
 from ..holes import Hole
 from ..shapes import raw_slope
 from .bodies import Body, is_opaque
-from .closed_forms import apply_exact, evaluate_all, value_of
+from .closed_forms import apply_exact, evaluate_all
 from .rewriting import Rewriting
 
 MAX_FROZEN = 6
+_ONLY_SUMMED = ("gamma", "factorial", "binomial", "sum", "prod", "opaque")  # an integral of these is no help
 Step = Callable[[Hole], object]
 
 
 class Bound(NamedTuple):
-    """The binder compares with `other`, and that with `value`. Each step proves one of these.
+    """The binder compares with `other`, and that with `total`, which the samples try before its value is sought.
 
-    `compare` takes the hole for a relation, and `evaluate` that for `holds(relation)`.
+    `compare` takes the hole for the first relation. `evaluate` takes that for `holds` of the second, and puts the
+    value for the total. A total that has no value serves only if it `may_stay`.
     """
 
     name: str
     other: Term
-    value: Term
+    total: Term
     compare: Step
     evaluate: Step
+    may_stay: bool = False
 
 
 def simplified(body: Body, term: Term) -> Term:
     return body.outer.argument(body.outer.normal(term))
 
 
-def value_if_any(body: Body, term: Term) -> Term | None:
+def evaluate_if_possible(term: Term, rewriting: Rewriting) -> None:
+    start = rewriting.hole
     try:
-        return simplified(body, value_of(body.goal, term))
+        evaluate_all(rewriting, term)
     except Rejected:
-        return None
+        rewriting.hole = start
+        start.reopen()
 
 
 def _evaluate(term: Term, hole: Hole) -> None:
-    evaluate_all(Rewriting(hole), term)
+    evaluate_if_possible(term, Rewriting(hole))
 
 
 def compare_bodies(hole: Hole, left: Term | None = None) -> None:
@@ -79,10 +84,11 @@ def by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = Fal
     """By another body. If its sum has no closed form, it `may_stay` as it is."""
     if body.samples.allows(relation(body.body, op, other)):
         binder = body.of(other)
-        if (value := value_if_any(body, binder)) is not None:
-            yield Bound(name, binder, value, compare_bodies, partial(_evaluate, binder))
-        elif may_stay:
-            yield Bound(name, binder, binder, compare_bodies, lambda hole: None)
+        yield Bound(name, binder, binder, compare_bodies, partial(_evaluate, binder), may_stay)
+
+
+def may_be_integrated(body: Body) -> bool:
+    return body.op == "sum" and not any(t.op in _ONLY_SUMMED and body.varies(t) for t in subterms(body.body))
 
 
 def bend(body: Body) -> int:
@@ -118,8 +124,7 @@ def _by_blocks(body: Body, binder: Term, offset: Term, slope: Term) -> Iterator[
         line = term if slope is ZERO else term + body.at(slope, k) * (inner.x - k - offset - ONE / 2)
         compare_bodies(step, inner.of(line))
 
-    if (value := value_if_any(body, whole)) is not None:
-        yield Bound(f"the integral {whole}", whole, value, compare, partial(_evaluate, whole))
+    yield Bound(f"the integral {whole}", whole, whole, compare, partial(_evaluate, whole))
 
 
 def by_freezing(body: Body, op: str) -> Iterator[Bound]:
@@ -205,5 +210,6 @@ def by_exponential(body: Body) -> Iterator[Bound]:
     def evaluate(hole: Hole) -> None:
         rewriting = Rewriting(hole)
         rewriting.apply("linearity", rewriting.apply("exponentiate", other).args[0], weights=[ONE], parts=[total])
+        evaluate_if_possible(total, rewriting)
 
-    yield Bound("exponential factors", other, call("exp", total), lambda hole: hole.apply("factorwise"), evaluate)
+    yield Bound("exponential factors", other, call("exp", total), lambda hole: hole.apply("factorwise"), evaluate, True)

@@ -70,6 +70,8 @@ def evaluate(rewriting: Rewriting, binder: Term, fallback: Proposer | None = Non
     body = rewriting.body(binder)
     if binder not in subterms(rewriting.term) or is_written_out(body):
         return
+    if any(is_opaque(t) and body.varies(t) for t in outer_binders(body.body)):
+        raise Rejected(f"{binder} has no closed form")
     if body.op == "prod":
         if body.algebra.sign_of(body.body) != POSITIVE and body.samples.strict_sign(body.body) != POSITIVE:
             raise Rejected("a factor may not be positive")
@@ -103,7 +105,7 @@ def is_written_out(body: Body) -> bool:
 
 
 def _with_inner_values(body: Body) -> Term:
-    inner = [t for t in binders_in(body.body, body.inner) if body.varies(t) and not is_opaque(t)]
+    inner = [t for t in binders_in(body.body, body.inner) if body.varies(t)]
     return substitute(body.body, {t: value_of(body.inner, t) for t in inner})
 
 

@@ -12,7 +12,7 @@ from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import UNIT, Poly, add, scale, single, subtract, term_of
 from ...kernel.terms import Term, call
 from ..shapes import grouped, slope_of
-from .bodies import Body
+from .bodies import Body, has_binder
 
 MAX_DEGREE = 40
 MAX_SHIFT = 8
@@ -114,7 +114,8 @@ def _meetings(body: Body, p: Poly) -> Iterator[list[Poly]]:
         for label, c in groups.items()
         if not body.is_polynomial({label: fmpq(1)})
     }
-    for step in range(1, 1 + (MAX_SHIFT if len(ways) > 1 else 0)):
+    most = 0 if len(ways) < 2 or has_binder(body.body) else MAX_SHIFT if not _unknowns(p) else 2
+    for step in range(1, most + 1):
         for label, copies in ways.items():
             copies.append(earlier := body.moved(copies[0], body.x - step))
             labels = body.varying_parts(earlier).keys()

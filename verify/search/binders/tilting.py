@@ -14,8 +14,7 @@ from ...kernel.terms import NEG_OO, ONE, OO, ZERO, Term, call, holds, is_infinit
 from ..holes import Hole
 from ..shapes import raw_slope
 from .bodies import Body
-from .bounds import Bound, compare_bodies, simplified, value_if_any
-from .closed_forms import evaluate_all
+from .bounds import Bound, compare_bodies, evaluate_if_possible, simplified
 from .rewriting import Rewriting
 
 MAX_CENTRES = 3
@@ -32,10 +31,8 @@ def by_widening(body: Body, target: Term | None) -> Iterator[Bound]:
                 continue
             tilted = body.binder if rate is ZERO else body.of(body.body * tilt)
             whole = body.of(body.body_of(tilted), *wide)
-            value = value_if_any(body, whole)
-            if value is not None or (rate is ZERO and not whole.free):
-                finish = partial(_widened, tilted, whole, value is not None)
-                yield Bound(f"tilt by {rate} and widen", tilted, value or whole, compare_bodies, finish)
+            finish = partial(_widened, tilted, whole)
+            yield Bound(f"tilt by {rate} and widen", tilted, whole, compare_bodies, finish, may_stay=not whole.free)
 
 
 def _wider_ranges(body: Body) -> Iterator[tuple[int, tuple[Term, Term]]]:
@@ -69,9 +66,8 @@ def _rates(body: Body, edge: Term, target: Term | None) -> Iterator[Term]:
             yield simplified(body, -call("log", quotient) if body.is_discrete else -quotient)
 
 
-def _widened(tilted: Term, whole: Term, has_value: bool, hole: Hole) -> None:
+def _widened(tilted: Term, whole: Term, hole: Hole) -> None:
     rewriting = Rewriting(hole)
     wide, outside = rewriting.apply("widen", tilted, lo=whole.args[2], hi=whole.args[3]).args
-    if has_value:
-        evaluate_all(rewriting, wide)
+    evaluate_if_possible(wide, rewriting)
     rewriting.hole.stated().apply("termwise", weights=[ONE], parts=[outside])

@@ -7,9 +7,11 @@ from functools import partial
 from operator import methodcaller
 from typing import NamedTuple
 
+from ...kernel.algebra import algebra_of
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, term_of
 from ...kernel.errors import Rejected
+from ...kernel.goals import Goal
 from ...kernel.parser import instance
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import (
@@ -25,7 +27,7 @@ from ...kernel.terms import (
 from ..binders import bounds
 from ..binders.bodies import Body, is_opaque
 from ..binders.bounds import Bound, simplified
-from ..binders.closed_forms import evaluate
+from ..binders.closed_forms import evaluate, value_of
 from ..binders.occurrences import new_variable, open_binders, rate_in, second_look
 from ..binders.rewriting import Rewriting, axiom_instance
 from ..binders.tilting import by_widening
@@ -33,6 +35,7 @@ from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
 
 PEELED = ((0, 1), (1, 1), (0, 3))  # at which end how many terms may be set apart before the rest is bounded
+EVALUATION_WORK = 100
 Preparation = Callable[[Rewriting], object]
 
 
@@ -74,11 +77,11 @@ def _candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site
         families += [partial(bounds.by_hypotheses, body, op)]
     elif op != "==":
         families += [partial(by_widening, body, target)] if op == "<=" else []
-        families += [partial(bounds.by_integral, body, op)] if body.is_discrete else []
+        families += [partial(bounds.by_integral, body, op)] if bounds.may_be_integrated(body) else []
         families += [partial(bounds.by_freezing, body, op), partial(bounds.by_decay, body, op)]
     for family in families:
         yield from ((site, bound, -1) for bound in _until_rejected(family))
-    if body.op == "sum" and op != "==" and not is_opaque(body.body):
+    if op != "==" and bounds.may_be_integrated(body):
         yield from _sharper_integrals(site, body, op)
 
 
@@ -124,15 +127,28 @@ def _options(site: Site, candidates: Candidates = _candidates) -> Iterator[Optio
     for place, bound, cost in candidates(site, op, target):
         problem = place.problem
         problem.search.budget.check()
-        weaker = substitute(problem.term, {place.binder: bound.value})
+        if not problem.samples.allows(relation(substitute(problem.term, {place.binder: bound.total}), ">=")):
+            continue
+        problem.search.work += EVALUATION_WORK
+        if (value := _value(problem.goal, bound)) is None:
+            continue
+        weaker = substitute(problem.term, {place.binder: value})
         is_strict = problem.op == ">" and problem.samples.touches_zero(weaker)
         claim = relation(weaker, ">=" if is_strict else problem.op)
         if problem.samples.allows(claim) and (is_opaque(site.binder) or _is_sampled(problem, weaker)):
-            lemma = relation(place.binder, op[0] if is_strict else op, bound.value)
+            lemma = relation(place.binder, op[0] if is_strict else op, value)
             run = partial(_bounded, place, bound, lemma, claim, term_of(rate) if is_linear else None)
             # Where samples have vouched for both halves, the bound is likely to serve.
             yield Option(bound.name, run, cost + (offered > 0) + (not any(problem.samples.signs(weaker))))
             offered += 1
+
+
+def _value(goal: Goal, bound: Bound) -> Term | None:
+    try:
+        algebra = algebra_of(goal.facts)
+        return algebra.argument(algebra.normal(value_of(goal, bound.total)))
+    except Rejected:
+        return bound.total if bound.may_stay else None
 
 
 def by_other_body(problem: Problem, binder: Term, name: str, other: Term) -> Iterator[Option]:
@@ -157,10 +173,10 @@ def _bounded(site: Site, bound: Bound, lemma: Term, claim: Term, rate: Term | No
         factor = rate if lemma.op == "==" else relation(rate, lemma.op)
         lemma_hole = hole.combine([factor, lemma], [claim])[lemma]
     first = relation(site.binder, lemma.op, bound.other)
-    second = relation(bound.other, lemma.op if len(lemma.op) == 2 else lemma.op + "=", bound.value)
+    second = relation(bound.other, lemma.op if len(lemma.op) == 2 else lemma.op + "=", lemma.args[1])
     if bound.other is site.binder:
         bound.evaluate(lemma_hole)
-    elif bound.other is bound.value:
+    elif bound.other is lemma.args[1]:
         bound.compare(lemma_hole.stated())
     else:
         holes = lemma_hole.stated().combine([first], [second])
