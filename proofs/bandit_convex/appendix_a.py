@@ -101,13 +101,17 @@ paper.define("distance", "size(a1 - b1, a2 - b2)")
 in_the_plane = paper.check(
     "Lemma A.2: Cauchy-Schwarz in the plane", "s*x + t*y <= sqrt(s^2 + t^2)*sqrt(x^2 + y^2) for s, t, x, y in [0, oo)"
 )
+cauchy_schwarz = paper.check("The Cauchy-Schwarz inequality", "dot(a1, b1) <= norm(a1)*norm(b1)")
+two_blocks = paper.check(
+    "Lemma A.2: the length of a mismatch", "norm(W*a1 - x*a2) <= opnorm(W)*norm(a1) + x*norm(a2) for x in (0, oo)"
+)
+branch_change = family.step(
+    "Lemma A.2: the change of the first branch", "f1(a1, a2) - f1(b1, b2) <= f1(a1 - b1, a2 - b2)"
+)
 by_blocks = family.step(
     "Lemma A.2: the first branch, block by block",
     "eps*(f1(a1, a2) - f1(b1, b2)) <= eps/r*opnorm(W)*norm(a1 - b1) + norm(a2 - b2)/8",
-    by=via(
-        "f1(a1, a2) - f1(b1, b2) <= f1(a1 - b1, a2 - b2)",
-        "r*f1(a1 - b1, a2 - b2) <= opnorm(W)*norm(a1 - b1) + r/(8*eps)*norm(a2 - b2)",
-    ),
+    using=[branch_change, two_blocks.at(a1="a1 - b1", a2="a2 - b2", x="r/(8*eps)")],
 )
 in_the_event = paper.block("for eps in (0, 1/2], r in [8*eps, oo) if opnorm(W) <= 4 and norm(u) <= 3/8")
 first_branch = in_the_event.step(
@@ -115,15 +119,16 @@ first_branch = in_the_event.step(
     "eps*(f1(a1, a2) - f1(b1, b2)) <= sqrt(1/64 + eps^2/r^2*opnorm(W)^2)*distance <= sqrt(17)/8*distance",
     using=[by_blocks, in_the_plane.at(s="eps/r*opnorm(W)", t="1/8", x="norm(a1 - b1)", y="norm(a2 - b2)")],
 )
+midpoint = paper.check(
+    "Lemma A.2: the slope of the second branch",
+    "norm((a1 + b1)/2 - u) <= 1 + norm(u) if norm(a1) <= 1 and norm(b1) <= 1",
+)
 second_branch = in_the_event.step(
     "Lemma A.2: the second branch",
     "eps*(f2(a1) - f2(b1)) <= eps*(1 + norm(u))*norm(a1 - b1) <= 11/16*norm(a1 - b1)"
     " if norm(a1) <= 1 and norm(b1) <= 1",
-    by=via(
-        "dot((a1 + b1)/2 - u, a1 - b1) <= norm((a1 + b1)/2 - u)*norm(a1 - b1)",
-        "norm((a1 + b1)/2 - u) <= 1 + norm(u)",
-        "f2(a1) - f2(b1) <= (1 + norm(u))*norm(a1 - b1)",
-    ),
+    using=[midpoint, cauchy_schwarz.at(a1="(a1 + b1)/2 - u", b1="a1 - b1")],
+    by=via("f2(a1) - f2(b1) == dot((a1 + b1)/2 - u, a1 - b1)"),
 )
 one_block = paper.check("Lemma A.2: a block is no longer than its action", "norm(a1) <= size(a1, a2)")
 scaled = family.step(

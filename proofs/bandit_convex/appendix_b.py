@@ -62,6 +62,7 @@ size_convex = paper.check(
     "Lemma 5.3: the norm is convex",
     "size(mix(h, a1, b1), mix(h, a2, b2)) <= h*size(a1, a2) + (1 - h)*size(b1, b2) for h in (0, 1)",
     using=[triangle.at(a1="h*a1", a2="h*a2", b1="(1 - h)*b1", b2="(1 - h)*b2")],
+    by=via("size(h*a1, h*a2) == h*size(a1, a2)", "size((1 - h)*b1, (1 - h)*b2) == (1 - h)*size(b1, b2)"),
 )
 
 

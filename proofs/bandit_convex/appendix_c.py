@@ -70,10 +70,11 @@ large_constant = paper.check(
     extra=True,
     note="The error when b = 0 and the noise x*X falls on one vertex. x is the accuracy E.",
 )
+paper.define("moment_of_B(t)", "integral(exp(t*y/d)*chi2_density(d, y), y, 0, oo)")  # E exp(t*B^2)
 repair = paper.erratum(
     "The exponential moment in the proof of Lemma C.1",
-    printed="4*c*least_K(c, x) < d/2 for c in (0, 1/16], x in (0, 1)",
-    repaired="2*(1/16) < d/2 and 2*36/(C_tube*d) < 1/2",
+    printed="moment_of_B(4*c*least_K(c, x)) > 0 for c in (0, 1/16], x in (0, 1)",
+    repaired="moment_of_B(2/16) == (1 - 1/(4*d))^(-d/2) and 2*36/(C_tube*d) < 1/2",
     survives="E exp(t*B^2) is finite only for t < d/2, and the printed majorant has t = 4*c*K, which does not shrink"
     " with c. The repair keeps the factor c on B, so that t = 2/16, and takes C large for the noise.",
 )

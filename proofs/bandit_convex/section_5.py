@@ -9,10 +9,10 @@ paper.definition("Algorithm 2", note="TubeLearn: `learners.tube_learn`")
 
 paper.erratum(
     "The last sentence of Theorem 5.1",
-    printed="alpha < 1/16 for alpha in (0, 1]",
-    repaired="alpha < 1/16 for alpha in (0, c1]",
-    survives="The estimate 0 has risk 1/16 and needs no query, so no lower bound matches (42) unless alpha < 1/16."
-    " Theorem 2.3 gives one for alpha <= c1. The bound (42) is not affected.",
+    printed="d*gaussian_moment(2)/(16*d) > alpha for alpha in (0, 1]",
+    repaired="d*gaussian_moment(2)/(16*d) > alpha for alpha in (0, c1]",
+    survives="The left side is the risk of the estimate 0, which needs no query. So no lower bound matches (42) unless"
+    " alpha < 1/16. Theorem 2.3 gives one for alpha <= c1. The bound (42) is not affected.",
 )
 paper.check(
     "Theorem 5.1: the rates agree at the r of (10)",

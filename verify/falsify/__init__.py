@@ -69,7 +69,7 @@ def admissible_point(statement: Statement) -> dict[str, Term] | None:
     if has_arrays(absurd):
         from .array_points import seeded_points
 
-        return next((point for point in seeded_points(absurd, 150) if point and is_admissible(absurd, point)), None)
+        return next((point for point in seeded_points(absurd, 900) if point and is_admissible(absurd, point)), None)
     try:
         for effort in (0, 1):
             _search(Hunt(absurd, Budget(5), _SIZES[effort]), effort, ())

@@ -17,7 +17,7 @@ from ..kernel.errors import Rejected
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work
 from ..kernel.sorts import ARRAYS, MATRIX, VECTOR
 from ..kernel.statements import Domain, Statement
-from ..kernel.terms import Term, conjuncts, is_infinite, make, num
+from ..kernel.terms import Term, conjuncts, is_infinite, make, num, rational
 
 MAX_SIZE = 16  # of the arrays that are drawn
 WORK = 50_000
@@ -157,6 +157,8 @@ def _array(choose: Choose, domain: Domain, hypotheses: list[Term], point: Point)
 def _within(choose: Choose, hypothesis: Term, side: int, x: Term, point: Point) -> fmpq_mat | None:
     """A value for x, if this side of the hypothesis is x or its norm."""
     own, other, op = hypothesis.args[side], hypothesis.args[1 - side], hypothesis.op
+    if own.op == "scale" and own.args[1] is x and (factor := rational(own.args[0])) and factor > 0:
+        own, other = x, make("scale", num(1 / factor), other)
     zero = _value(x, point)
     rows, cols = zero.nrows(), zero.ncols()
     if own is x and op == "equals" and other.op == "transpose" and other.args[0] is x and rows == cols:

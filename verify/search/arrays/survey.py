@@ -24,7 +24,12 @@ class Survey:
         relations = [fact for fact in self.goal.facts if fact.op in RELATIONS and mentions_arrays(fact)]
         scope = set(self.goal.variables)
         self.parts = [t for t in subterms(self.goal.claim, *relations) if t.free <= scope]
-        self.forms = [Form(), *(Form(fact) for fact in self.goal.facts if fact.op in ("preceq", "prec"))]
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        """The inner product, then the Loewner facts that can be used without first showing them to be defined."""
+        orders = [fact for fact in self.goal.facts if fact.op in ("preceq", "prec")]
+        return [Form(), *(Form(fact) for fact in orders if self.is_defined(fact))]
 
     def with_op(self, *ops: str) -> list[Term]:
         return [t for t in self.parts if t.op in ops]
