@@ -96,7 +96,7 @@ class Paper:
         digits: int = 6,
         **options: Unpack[Options],
     ) -> Check:
-        """The constant `name` is the best bound for `"EXPR for ..."`, rounded outward. Returns the check that it is one."""
+        """The constant `name` is the best bound for `"EXPR for ..."`, rounded outward. Returns that check."""
         if (sup is None) == (inf is None):
             raise InputError(f"{label} needs either sup or inf")
         kind, sign, clauses = ("sup", "<=", Clauses.of(sup)) if sup is not None else ("inf", ">=", Clauses.of(str(inf)))

@@ -58,10 +58,10 @@ class Chart:
         for i, axis in enumerate(self.axes):
             earlier = {other.variable: point[other.variable] for other in self.axes[:i]}
             target, lo, hi = approximately(point, axis.variable), -REACH, REACH
-            for _ in range(52 if target is not None else 0):
+            for _ in range(52):
                 found[i] = (lo + hi) / 2
                 value = approximately(self.point(found, earlier), axis.variable)
-                if value is None or value == target:
+                if value is None or target is None or value == target:
                     break
                 lo, hi = (found[i], hi) if value < target else (lo, found[i])
             found[i] = math.copysign(REACH, found[i]) if abs(found[i]) > REACH - 1e-9 else found[i]
@@ -75,7 +75,7 @@ def _position(axis: Domain, u: float) -> Position:
     if (
         u > REACH - 1
         and axis.hi is OO
-        and (axis.lo is NEG_OO or abs(rational(axis.lo) or 0) < 10**200)
+        and (axis.lo is NEG_OO or abs(rational(axis.lo) or fmpq(0)) < 10**200)
         and not axis.lo.free
     ):
         return centre_of(arb(math.sinh(REACH - 1) * 84 ** (u + 1 - REACH) + 0.01).exp()) * (4 if axis.is_integer else 1)

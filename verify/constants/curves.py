@@ -146,7 +146,7 @@ def _panels(statement: Statement, terms: Mapping[str, Term], y_label: str, point
         x, exact = axis.variable, approximately(point, axis.variable)
         numbers = {y: approximately(point, y) or fmpq(0) for y in point}
         scale = _Scale.of(exact or fmpq(0))
-        lo, hi = (None if end is None else scale.shown(end) for end in chart.space.ends(x, numbers))
+        lo, hi = (None if end is None else scale.shown(end) for end in chart.space.ends(x, dict(numbers)))
         centre = scale.shown(exact or fmpq(0))
         xs, is_logarithmic = sample_places(lo, hi, centre, axis.is_integer and not scale.is_exponent, SAMPLES)
         values = [point[x] if place == centre else scale.value(place, axis) for place in xs]

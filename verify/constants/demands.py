@@ -16,7 +16,7 @@ from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
 from ..kernel.limits import limit
 from ..kernel.statements import Domain
-from ..kernel.terms import ONE, TRUE, ZERO, Term, call, is_infinite, margin, num, rational, relation, substitute, var
+from ..kernel.terms import ONE, TRUE, ZERO, Term, call, conjuncts, is_infinite, num, rational, relation, substitute, var
 from ..search.samples import samples_of
 from ..search.shapes import slope_of, zeros
 from .charts import end_of, is_open
@@ -34,27 +34,38 @@ class Demand(NamedTuple):
 
     def value(self, factor: fmpq, shape: Term) -> Term:
         if not self.is_small:
-            return num(factor) if shape is ONE else shape if factor == 1 else simplified(num(factor) * shape)
+            return num(factor) if shape is ONE else shape if factor == 1 else num(factor) * shape
         small = 1 / factor if factor.q == 1 and factor < 100 else rounded(1 / factor, 2, DOWN)
-        return num(small) if shape is ONE else simplified(num(small) / shape)
+        return num(small) if shape is ONE else num(small) / shape
 
 
-def demand_of(part: Term, claim: Asymptotic) -> Demand | None:
+def demands_of(claim: Asymptotic) -> list[Demand] | None:
+    """One for each constant, if each stands linearly in one relation of its own."""
+    parts = [part for part in conjuncts(claim.statement.claim) if part.free & set(claim.constants)]
+    demands = [demand for part in parts if (demand := _demand(part, claim))]
+    is_each_once = len(parts) == len(demands) == len({demand.constant for demand in demands}) == len(claim.constants)
+    return demands if is_each_once else None
+
+
+def _demand(part: Term, claim: Asymptotic) -> Demand | None:
     constants = part.free & set(claim.constants)
     if len(constants) != 1 or part.op not in ("<", "<=", ">", ">="):
         return None
-    (c,), gap = constants, margin(part)[0]
+    (c,), (small, large) = constants, part.args[:: 1 if part.op[0] == "<" else -1]
+    goal = _goal(claim, claim.statement.domains)
     try:
-        slope = derivative(gap, c)
+        slope = derivative(large - small, c)
     except Rejected:
         return None
     if c in slope.free:
         return None
-    rest = substitute(gap, {c: ZERO})
-    signs = samples_of(_goal(claim, claim.statement.domains)).values(slope)
-    is_small = sum(int(value < 0) - int(value > 0) for value in signs) > 0
-    rest = simplified(rest, _goal(claim, claim.statement.domains).facts)
-    return Demand(part, c, -slope / rest if is_small else -rest / slope, is_small)
+    is_small = sum(int(value < 0) - int(value > 0) for value in samples_of(goal).values(slope)) > 0
+    fixed, scaled = (large, small) if is_small else (small, large)
+    offset = simplified(substitute(scaled, {c: ZERO}), goal.facts)
+    rest = substitute(fixed if offset is ZERO else fixed - offset, {c: ZERO})
+    if not is_small:
+        return Demand(part, c, rest / slope, False)
+    return Demand(part, c, (slope.args[0] if slope.op == "neg" else -slope) / rest, True)
 
 
 def _goal(claim: Asymptotic, domains: tuple[Domain, ...]) -> Goal:

@@ -165,5 +165,7 @@ def _moved_end(original: Original, domain: Domain, side: int, digits: int, budge
     before, other = (None if is_infinite(end) or end.free else value_of(end) for end in (old, kept))
     if before is None:
         return Edit("range", 1.2 + is_point, prove)
-    scale = abs(before - other) if other is not None else max(abs(before), abs(frontier.first), 1) + domain.is_integer
+    scale = (
+        abs(before - other) if other is not None else max(abs(before), abs(frontier.first), fmpq(1)) + domain.is_integer
+    )
     return Edit("range", float(abs(frontier.first - before) / (scale or 1)) + is_point, prove)

@@ -105,8 +105,8 @@ class Flow:
     def _planned(self, check: Check) -> Task:
         constant, vocabulary = self._sought.get(check.label), self.paper.vocabulary
         if constant is not None:
-            kept = {name: entry for name, entry in vocabulary.definitions.items() if name != constant.name}
-            vocabulary = vocabulary._replace(definitions=kept)
+            others = {name: entry for name, entry in vocabulary.definitions.items() if name != constant.name}
+            vocabulary = vocabulary._replace(definitions=others)
 
         def complete(text: str) -> str:
             return str(vocabulary.complete(str(Clauses.of(text).within(check.context)))[0])

@@ -96,7 +96,7 @@ class Frontier:
     def start(self, points: list[Point]) -> bool:
         """Follows the furthest failure that a scan or these points show. Whether a frontier was found."""
         with suppress(OutOfTime):
-            spots = [self.failure_at(point) for point in points]
+            spots: list[Spot | None] = [self.failure_at(point) for point in points]
             if not (self.is_nearest and spots):
                 spots += self.landscape.scan(share=0.3)
                 spots += [self.landscape.summit()] if not any(map(fails, spots)) else []

@@ -221,7 +221,7 @@ class Landscape:
             return spot
         size = (hi - lo).p.bit_length() - (hi - lo).q.bit_length()
         unit = fmpq(1) if axis.is_integer else fmpq(2) ** (size + 16 - bits)
-        a, b, c = ((value / unit).floor() for value in (lo, middle, hi))
+        a, b, c = (int((value / unit).floor()) for value in (lo, middle, hi))
 
         def probe(n: int) -> Spot | None:
             return self.spot(self.chart.point(spot.coordinates, {axis.variable: n * unit}), spot.coordinates, 2 * bits)

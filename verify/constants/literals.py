@@ -75,7 +75,7 @@ def _written(clauses: Clauses) -> Iterator[Place]:
                 is_coefficient = next(t for t in tokens_of(text) if t.at > last.at).kind in ("name", "(")
                 template = spliced(template, first, last, _HOLE + "*" * is_coefficient)
             first, last, handicap = group[0]
-            whole = Clauses(*clauses[:index], template, *clauses[index + 1 :])
+            whole = clauses._replace(**{Clauses._fields[index]: template})
             yield Place("constant", str(whole), text[first.at : last.at + len(last.text)], handicap)
 
 

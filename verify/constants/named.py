@@ -89,7 +89,7 @@ def _unknown_names(paper: Paper) -> Iterator[Flaw]:
                 )
 
 
-def _variables_of(paper: Paper, name: str) -> set[str]:
+def _variables_of(paper: Paper, name: str) -> frozenset[str]:
     """Those that its definition names itself."""
     entry = paper.vocabulary.definitions[name]
     tokens = tokens_of(entry.text)

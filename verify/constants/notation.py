@@ -12,9 +12,9 @@ from ..kernel.errors import InputError
 from ..kernel.evident import is_evident
 from ..kernel.goals import Goal
 from ..kernel.parser import parse, parse_term, scope_of
-from ..kernel.statements import Statement
+from ..kernel.statements import Domain, Statement
 from ..kernel.syntax import tokens_of
-from ..kernel.terms import BOOL, OO, Term, relation, substitute, subterms, var
+from ..kernel.terms import BOOL, OO, Term, is_infinite, relation, substitute, subterms, var
 
 _NAME = r"(?!(?:for|if|where|as|in|and|depending)\b)[^\W\d]\w*'*"
 _NAMES = rf"{_NAME}(?:(?:\s*,\s*|\s+and\s+){_NAME})*"
@@ -60,7 +60,11 @@ class Notation(NamedTuple):
     def claim(self, complete: Callable[[str], str] = str) -> Asymptotic:
         """`complete` adds the domains and definitions that a paper supplies."""
         constants = tuple(map(var, self.constants))
-        statement = parse(complete(self.text), scope_of(constants))
+        try:
+            statement = parse(complete(self.text), scope_of(constants))
+            ends = {name: parse_term(re.sub(r"^\+|\^?[+-]$", "", end)) for name, end in self.limits.items()}
+        except InputError as error:  # Its column counts in a text that the author has not seen.
+            raise InputError(f"{error.message} (reading it as `{self.text}`)", hint=error.hint) from None
         known = {x.value: x for x in statement.variables}
         for name in (*(name for name in self.parameters if name not in self.known), *self.limits):
             if name not in known:
@@ -69,23 +73,24 @@ class Notation(NamedTuple):
             raise InputError(f"{name} tends to a limit, so the constants cannot depend on it")
         for name in sorted(set(self.constants) & set(known)):
             raise InputError(f"{name} is a constant, so it can have no domain")
-        limits = {known[name]: parse_term(re.sub(r"^\+|\^?[+-]$", "", end)) for name, end in self.limits.items()}
-        if any(end.sort == BOOL for end in limits.values()):
-            raise InputError("a limit is a number, oo or -oo")
+        limits = {known[name]: end for name, end in ends.items()}
         if self.has_order and not limits:
             limits = {d.variable: OO for d in statement.domains if d.hi is OO and d.name not in self.parameters}
-        _check_sides(statement, self.limits)
+        for domain in statement.domains:
+            if domain.name in ends:
+                _check_limit(domain, ends[domain.name], self.limits[domain.name])
         parameters = tuple(x for x in statement.variables if x.value in self.parameters)
         return Asymptotic(_without_idle_bars(statement, constants), constants, parameters, limits)
 
 
-def _check_sides(statement: Statement, limits: dict[str, str]) -> None:
-    for domain in statement.domains:
-        end = limits.get(domain.name, "")
-        if end.endswith(("+", "-")) and parse_term(end.rstrip("^+-")) is not (
-            domain.lo if end[-1] == "+" else domain.hi
-        ):
-            raise InputError(f"{domain.name} -> {end} needs a domain that ends there")
+def _check_limit(domain: Domain, end: Term, written: str) -> None:
+    if end.sort == BOOL:
+        raise InputError("a limit is a number, oo or -oo")
+    own = domain.hi if end is OO or written.endswith("-") else domain.lo
+    if is_infinite(end) and not is_infinite(own) and not own.free:
+        raise InputError(f"{domain.name} cannot tend to {end}: its domain ends at {own}")
+    if written.endswith(("+", "-")) and own is not end:
+        raise InputError(f"{domain.name} -> {written} needs a domain that ends there")
 
 
 def read_notation(text: str, known: Set[str] = frozenset()) -> Notation | None:

@@ -54,7 +54,7 @@ def at_peak(chart: Chart, spot: Spot, digits: int, root: Hole) -> None:
     slope = last_place(room / (right - left) / 4, 1)
     after, hole = hole.split(relation(x, "<", left))[1].split(relation(x, ">", right))
     if chart.axes[0].hi is OO:
-        after.split(relation(x, ">", (right + 4 * abs(right)).ceil() + 4))
+        after.split(relation(x, ">", int((right + 4 * abs(right)).ceil()) + 4))
     precision = bits_for(digits) + 100
     for is_right, side in zip((True, False), hole.split(relation(x, ">=", peak)), strict=True):
         line = num(slope if is_right else -slope) * (x - peak) - rounded(room / 2, 2, UP)

@@ -15,14 +15,13 @@ if TYPE_CHECKING:
 
 # Told apart without colour too.
 _STYLES = (("#0072b2", "-", "o"), ("#d55e00", "--", "s"), ("#009e73", "-.", "^"), ("#cc79a7", ":", "D"))
-_SETTINGS = {"text.usetex": False, "svg.hashsalt": "verify", "font.size": 9}
 _NO_DATE = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
 def save(drawing: Drawing, path: Path) -> None:
     from matplotlib import rc_context
 
-    with rc_context(_SETTINGS):
+    with rc_context({"text.usetex": False, "svg.hashsalt": "verify", "font.size": 9}):
         figure_of(drawing).savefig(path, dpi=150, metadata=_NO_DATE[path.suffix.lower()])
 
 

@@ -22,6 +22,12 @@ def _readable(term: Term) -> Term:
     """Writes 1 - 1/e for -exp(-1) + 1, and 2^d for exp(d*log(2))."""
     if term is call("exp", -1):
         return 1 / E
+    if (
+        term.op == "exp"
+        and term.args[0].op == "neg"
+        and (power := _readable(call("exp", term.args[0].args[0]))).op == "pow"
+    ):
+        return 1 / power
     if term.op == "exp" and term.args[0].op == "mul" and term.args[0].args[1].op == "log":
         return term.args[0].args[1].args[0] ** term.args[0].args[0]
     if term.op not in ("add", "sub", "mul", "div", "neg"):

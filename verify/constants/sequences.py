@@ -139,7 +139,8 @@ def _log_rate(axis: Domain, spot: Spot, u: float) -> float:
     if end_of(axis, int(u > 0)).free or abs(u) > 5:
         return abs(sinh(u))
     end = end_of(axis, int(u > 0))
-    distance = (approximately(spot.point, axis.variable) or 0) - (0 if is_infinite(end) else value_of(end, 60) or 0)
+    start = None if is_infinite(end) else value_of(end, 60)
+    distance = (approximately(spot.point, axis.variable) or fmpq(0)) - (start or 0)
     return abs(float(arb(abs(distance)).log())) if distance else abs(sinh(u))
 
 

@@ -71,7 +71,7 @@ def _kept(task: Task) -> Found | None:
             certificate.asymptotic.get(key) != claim.get(key) for key in ("claim", "constants", "parameters", "limits")
         ):
             return None
-    return Found(certificate, *sharpness[:1], was_kept=True)
+    return Found(certificate, next(iter(sharpness), None), was_kept=True)
 
 
 def _search(task: Task) -> Found:

@@ -168,6 +168,6 @@ def _add_witness(result: Threshold, statement: Statement, frontier: Frontier, cu
         if witness := simple_witness(statement, frontier.landscape.chart, moved, budget.share(0.3), pins=pins):
             result.witnesses.append(witness.texts)
             result.parts["below" if frontier.side > 0 else "above"] = Settled.refuted(statement, witness)
-            result.sharp &= value is nearest or abs(value - edge) <= step
+            result.sharp &= value is nearest or (isinstance(value, fmpq) and abs(value - edge) <= step)
             return
     result.sharp = False

@@ -60,7 +60,7 @@ def reading_of(fields: Json) -> str:
     limits = ", ".join(f"{name} -> {end}" for name, end in fields.get("limits", {}).items())
     constants, parameters = (", ".join(fields.get(key, ())) for key in ("constants", "parameters"))
     phrases = {"as": limits, "for some": constants, "depending on": parameters}
-    return fields["claim"] + "".join(f" {words} {text}" for words, text in phrases.items() if text)
+    return str(fields["claim"]) + "".join(f" {words} {text}" for words, text in phrases.items() if text)
 
 
 def settled_by(fields: Json) -> str:

@@ -122,7 +122,7 @@ class Asymptotic(NamedTuple):
         return any(self._is_eventually(substitute(failure, sequence)) for failure in failures)
 
     def _is_eventually(self, formula: Term) -> bool:
-        """For all positive values of its other variables, the formula is true at each large index where it is defined."""
+        """For any positive constants, the formula is true at each large index at which it is defined."""
         from .limits import read_expansion
         from .limits.expansion import Expansion
 
