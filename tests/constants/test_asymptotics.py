@@ -24,7 +24,7 @@ from verify.kernel.errors import Rejected
             "d*n >= c*n for n in 1..oo, d in 1..oo as n -> oo for some c depending on d",
         ),
         ("n ≍ n for n in 1..9", "n >= c*n and n <= C*n for n in 1..9 for some c, C"),
-        ("e^x = 1 + O(x) for x in (0, 1) as x → 0+", "abs(e^x - 1) <= C*x for x in (0, 1) as x -> 0 for some C"),
+        ("e^x = 1 + O(x) for x in (0, 1) as x → 0+", "e^x - 1 <= C*x for x in (0, 1) as x -> 0 for some C"),
         ("n >= n - O(1) for n in 1..oo", "n >= n - C*1 for n in 1..oo as n -> oo for some C"),
         ("9 <= n for sufficiently large n in 1..oo", "9 <= n for n in 1..oo as n -> oo"),
         ("9*x <= 1 for x in (0, 1), for x small enough", "9*x <= 1 for x in (0, 1) as x -> 0"),

@@ -129,12 +129,14 @@ def test_a_change_shows_what_moves_and_what_breaks(verify_command):
     assert "no constant z" in verify_command("audit", "audit.py", "--set", "z=1").err
 
 
-def test_another_value_in_python():
+def test_a_check_falls_with_what_it_rests_on():
     paper = Paper("p")
     paper.constant("c", "1")
+    paper.define("f", "unknown")
     paper.check("(1)", "c <= 2")
+    paper.check("(3)", "f <= 2", using=["(1)", paper.assume("(2)", "f <= c", source="elsewhere")])
     changes = paper.what_if({"c": 3}, jobs=1).changes
-    assert [(change.kind, change.name) for change in changes] == [("moves", "c"), ("breaks", "(1)")]
+    assert [(change.kind, change.name) for change in changes] == [("moves", "c"), ("breaks", "(1)"), ("falls", "(3)")]
 
 
 def test_a_constant_that_cannot_be_found_leaves_its_users_open():

@@ -65,5 +65,6 @@ def test_each_command_writes_its_plot(verify_command, arguments, name, start):
     ],
 )
 def test_a_plot_that_cannot_be_drawn_is_refused(verify_command, arguments, message):
+    Path("rows.txt").write_text("1 <= 2")
     run = verify_command("prove", *arguments)
     assert run.status == 2 and message in run.err

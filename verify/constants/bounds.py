@@ -180,7 +180,6 @@ class _Search:
 
     def result(self, bound: Bound) -> Bound:
         sign, signed = self.optimum.sign, self.optimum.signed
-        inner, outer = ("lower", "upper")[::sign]
         if self.verdict is not None:
             bound.verdict, settled = self.verdict
             bound.parts[bound.verdict] = settled
@@ -190,12 +189,12 @@ class _Search:
                 bound.lower = bound.upper = str(signed(NEG_OO))
             return bound
         numbers = []
-        for role, end, side in ((inner, self.inner, 0), (outer, self.outer, 1)):
+        for side, (role, end) in enumerate(zip(("lower", "upper"), (self.inner, self.outer)[::sign], strict=True)):
             if end is not None:
                 bound.parts[role] = end.settled
-            if end is not None and end.value is not OO and (ends := ends_of(end.value, self.digits + 10)):
+            if end is not None and end.value is not OO and (ends := ends_of(signed(end.value), self.digits + 10)):
                 numbers.append(rounded(ends[side], self.digits, UP if side else DOWN))
-                setattr(bound, role, decimal_text(numbers[-1] * sign, self.digits))
+                setattr(bound, role, decimal_text(numbers[-1], self.digits))
         if self.inner is not None:
             self.locate(bound, self.inner)
         if self.inner is not None and self.inner.value is OO:
@@ -205,7 +204,9 @@ class _Search:
             bound.verdict = "enclosed"
         else:
             is_unproved = self.outer is None and "in time" in self.reason
-            bound.reason = f"no {outer} bound was proved in time" if is_unproved else self.reason
+            bound.reason = (
+                f"no {'upper' if sign > 0 else 'lower'} bound was proved in time" if is_unproved else self.reason
+            )
         return bound
 
     def is_narrow(self, lo: fmpq, hi: fmpq) -> bool:

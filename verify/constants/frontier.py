@@ -188,7 +188,8 @@ class Frontier:
         for form in closed_forms(self.first, 20 if self.landscape.is_costly else 44):
             value = value_of(form) or fmpq(0)
             is_short = len(str(form)) <= (5 if self.landscape.is_costly else 9 if self.is_nearest else MAX_FORM_LENGTH)
-            if is_short and (value - self.last) * self.side >= 0:
+            is_idle = form.op != "num" and self.is_nearest and len(self.statement.domains) == 1  # as in pi <= pi
+            if is_short and not is_idle and (value - self.last) * self.side >= 0:
                 pins = self.held(self.failing, form.value if form.op == "num" else form)
                 is_open = (
                     witness_at(self.statement, self.landscape.chart.point(self.failing.coordinates, pins)) is not None

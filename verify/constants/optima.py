@@ -138,9 +138,10 @@ class Optimum:
         nearby = self.landscape.spot(dict(sequences.resolved(axes, sequences.rough_recipes(axes, spot, 26))))
         if nearby is None or abs(nearby.height - spot.height) > abs(spot.height) / 100:
             found = chain(found, sequences.beside(axes, spot, k))
-        if level(spot) > _HUGE or sequences.far_axes(axes, spot, 3):
-            found = chain(found, islice(sequences.systematic(axes, self.f, k), 12))
-        return found
+        simplest = islice(sequences.systematic(axes, self.f, k), 24)
+        if level(spot) > _HUGE:
+            return chain(simplest, found)
+        return chain(found, islice(simplest, 12)) if sequences.far_axes(axes, spot, 3) else found
 
     def _along(self, value: Term, sequence: Point) -> End | None:
         """No constant C > 0 keeps the height at most `value - C`; for an infinite value, at most C."""
