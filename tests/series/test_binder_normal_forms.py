@@ -123,8 +123,10 @@ def test_a_quantified_bound_counts_only_within_its_range(text, is_true):
         ("sum(1/k^2, k, 1, n) < 1.55 for n in 5..10", True),
         ("sum(1/k^2, k, 1, n) < 1.549 for n in 5..10", False),
         ("sum(1/k^2, k, 1, n) > 1.464 for n in 5..10", False),
+        ("sum(sin(k), k, 1, n) < 2 for n in 0..60", True),
+        ("sum(sin(k), k, 1, n) > 0 for n in 0..4", False),
         ("sum(sin(k), k, 1, n) < 1 for n in 1..6", False),
     ],
 )
-def test_a_sum_of_one_sign_lies_between_its_ends(text, is_true):
+def test_a_sum_to_a_bounded_end_is_among_its_partial_sums(text, is_true):
     assert is_evident(goal_of(text)) == is_true

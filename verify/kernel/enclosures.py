@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from flint import ctx
 
@@ -11,10 +11,10 @@ from .errors import Rejected
 from .intervals import ONE_ONLY, WHOLE, ZERO_ONLY, Interval
 from .ranges import ELEMENTARY, Range
 from .special_ranges import SPECIAL
-from .terms import BINDERS, INT, NEG_OO, NEGATED, OO, Term, is_infinite, make, num, rational
+from .terms import BINDERS, INT, NEG_OO, NEGATED, OO, Term, is_infinite, rational
 
 Box = Mapping[Term, Interval]
-MAX_PARTIAL_SUM = 10**9
+MAX_PARTIAL_SUMS = 2_000
 CLOSED_BINDER_WORK = 150_000
 RANGES: dict[str, Range] = {**ELEMENTARY, **SPECIAL}
 
@@ -77,8 +77,8 @@ class Encloser:
         length = hi - lo if term.op == "integral" else hi - lo + ONE_ONLY
         if is_forward:
             length = RANGES["max"](length, ZERO_ONLY)
-        if term.op == "sum" and (mean.certainly_nonnegative() or (-mean).certainly_nonnegative()):
-            return (length * mean).intersect(_between_partial_sums(term, hi))
+        if term.op == "sum":
+            return (length * mean).intersect(_among_partial_sums(term, hi))
         if term.op != "prod":
             return length * mean
         return RANGES["pow"](mean, length) if mean.certainly_nonnegative() else WHOLE
@@ -100,13 +100,25 @@ class Encloser:
         return None
 
 
-def _between_partial_sums(term: Term, upper_end: Interval) -> Interval:
-    """A sum of terms of one sign, in which only the upper end varies, lies between its shortest and its longest."""
-    first, last = upper_end.rational_ends()
-    if first is None or last is None or last > MAX_PARTIAL_SUM or not term.free:
+def _among_partial_sums(term: Term, upper_end: Interval) -> Interval:
+    """For a sum of moderate length in which only the upper end varies."""
+    body, k, start, _ = term.args
+    first, (shortest, longest) = rational(start), upper_end.rational_ends()
+    if first is None or shortest is None or longest is None or longest - first > MAX_PARTIAL_SUMS:
         return WHOLE
-    shortest, longest = (make("sum", *term.args[:3], num(end)) for end in (first.ceil(), last.floor()))
-    return WHOLE if longest.free else _closed_binder(shortest, ctx.prec).hull(_closed_binder(longest, ctx.prec))
+    if not term.free or not body.free <= {k}:
+        return WHOLE
+    fewest, most = (max(int((end - first).floor()) + 1, 0) for end in (shortest, longest))
+    sums = _partial_sums(body, k, start, ctx.prec)
+    while len(sums) <= most:
+        sums.append(sums[-1] + Encloser({k: Interval.of(first + len(sums) - 1)}).range(body))
+    return reduce(Interval.hull, sums[fewest : most + 1])
+
+
+@lru_cache(maxsize=64)
+def _partial_sums(body: Term, k: Term, start: Term, prec: int) -> list[Interval]:
+    """By the number of terms. The list grows as it is needed."""
+    return [ZERO_ONLY]
 
 
 @lru_cache(maxsize=1 << 10)

@@ -72,7 +72,9 @@ class Body(Span):
 
     @cached_property
     def samples(self) -> Samples:
-        return samples_of(self.inner)
+        """An equation for a sum is passed over: no sample would meet it, and it seldom says much of one term."""
+        facts = tuple(fact for fact in self.inner.facts if fact.op != "==" or not has_binder(fact))
+        return samples_of(self.inner._replace(facts=facts))
 
     def is_aligned(self, other: Term) -> bool:
         """Whether another binder is of this kind and has this range."""

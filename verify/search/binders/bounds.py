@@ -11,6 +11,7 @@ from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
 from ...kernel.errors import Rejected
+from ...kernel.evident import is_evident
 from ...kernel.rules.spans import shifted
 from ...kernel.statements import Statement
 from ...kernel.terms import (
@@ -20,7 +21,9 @@ from ...kernel.terms import (
     RELATIONS,
     ZERO,
     Term,
+    between,
     call,
+    conjunction,
     conjuncts,
     is_infinite,
     make,
@@ -128,13 +131,10 @@ def _by_blocks(body: Body, binder: Term, offset: Term, slope: Term) -> Iterator[
 
 
 def by_freezing(body: Body, op: str) -> Iterator[Bound]:
-    """A factor or a base is held at its value at an end, or a sine or cosine at its peak."""
-    waves = [
-        t
-        for t in subterms(body.body)
-        if t.op in ("sin", "cos") and body.varies(t) and t.free <= set(body.inner.variables)
-    ]
-    changes = [(wave, peak) for wave in waves for peak in (ONE, -ONE)]
+    """A factor or a base is held at its value at an end, a sine or cosine at its peak, or a kink at one branch."""
+    parts = [t for t in subterms(body.body) if body.varies(t) and t.free <= set(body.inner.variables)]
+    changes = [(t, peak) for t in parts if t.op in ("sin", "cos") for peak in (ONE, -ONE)]
+    changes += [(t, branch) for t in parts if t.op in ("min", "max") for branch in t.args]
     ends = [end for end in body.ends if not is_infinite(end)]
     ends += [simplified(body, body.lo - 1)] if body.is_discrete and body.lo.free else []
     changes += [(part, body.at(part, end)) for part in _factors(body, body.body)[:MAX_FROZEN] for end in ends]
@@ -201,6 +201,21 @@ def by_hypotheses(body: Body, op: str) -> Iterator[Bound]:
                 if fact.op == "==" or sign & (POSITIVE if op == "<=" else NEGATIVE):
                     other = term_of(polys.add(p, algebra.product(weight, h)))
                     yield from by_body(body, op, f"by {fact}", other, may_stay=True)
+
+
+def by_one_term(body: Body, index: Term) -> Iterator[Bound]:
+    """The other terms are not negative."""
+
+    def evaluate(hole: Hole) -> None:
+        rewriting = Rewriting(hole)
+        before, rest = rewriting.apply("cut", body.binder, at=index).args
+        others = [before, rewriting.apply("cut", rest, at=index + 1).args[1]]
+        for sign, inner in rewriting.hole.stated().combine(*([relation(t, ">=")] for t in others)).items():
+            inner.stated().apply("termwise", weights=[ONE], parts=[sign.args[0]])
+
+    is_inside = is_evident(body.goal._replace(claim=conjunction(between(index, *body.ends))))
+    if is_inside and not body.algebra.sign_of(body.body) & NEGATIVE:
+        yield Bound(f"the term at {index}", body.binder, body.at(body.body, index), compare_bodies, evaluate, True)
 
 
 def by_exponential(body: Body) -> Iterator[Bound]:

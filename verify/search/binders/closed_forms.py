@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ...kernel.algebra.facts import NONNEGATIVE, POSITIVE
+from ...kernel.algebra.facts import NEGATIVE, NONNEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, add, atoms_of, term_of
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal
@@ -81,6 +81,7 @@ def evaluate(rewriting: Rewriting, binder: Term, fallback: Proposer | None = Non
     if cuts and (point := inner_kink(rewriting, body, p)) is not None:
         evaluate_all(rewriting, rewriting.apply("cut", binder, at=point), fallback, cuts - 1)
         return
+    p = _without_kinks(body, p)
     if not any(map(is_infinite, body.ends)) and not rewriting.truth(relation(body.lo, "<=", body.hi)):
         if body.is_discrete:
             rewriting.apply("linearity", binder, weights=[], parts=[])
@@ -109,6 +110,16 @@ def _with_inner_values(body: Body) -> Term:
     return substitute(body.body, {t: value_of(body.inner, t) for t in inner})
 
 
+def _without_kinks(body: Body, p: Poly) -> Poly:
+    """Takes the branch that the samples are on. The search then has to show that it is the right one."""
+    branches = {}
+    for t in (t for t in atoms_of(p) if t.op in ("abs", "min", "max") and body.varies(t)):
+        a, b = (t.args[0], -t.args[0]) if t.op == "abs" else t.args
+        if (sign := body.samples.strict_sign(a - b)) in (POSITIVE, NEGATIVE):
+            branches[t] = a if (sign == POSITIVE) != (t.op == "min") else b
+    return body.algebra.normal(substitute(term_of(p), branches)) if branches else p
+
+
 def inner_kink(rewriting: Rewriting, body: Body, p: Poly) -> Term | None:
     return next((point for point in _kinks(body, p) if _is_inside(rewriting, body, point)), None)
 
@@ -128,7 +139,7 @@ def _kinks(body: Body, p: Poly) -> Iterator[Term]:
         for gap in gaps:
             for factor, _ in body.algebra.split(body.algebra.normal(gap))[1]:
                 for zero in zeros(body.algebra, body.algebra.normal(factor), body.x):
-                    if not body.varies(zero):
+                    if not body.varies(zero) and (any(body.samples.signs(zero)) or not body.samples):
                         yield from (call("floor", zero) + 1, call("ceil", zero)) if body.is_discrete else (zero,)
 
 

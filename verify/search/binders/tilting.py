@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
-from ...kernel.algebra.polys import add, monomial_order, term_of
+from ...kernel.algebra.polys import add, monomial_order, product_term, term_of
 from ...kernel.errors import Rejected
 from ...kernel.evident import is_evident
 from ...kernel.terms import NEG_OO, ONE, OO, ZERO, Term, call, holds, is_infinite, relation, subterms
@@ -26,7 +26,9 @@ def by_widening(body: Body, target: Term | None) -> Iterator[Bound]:
         edge = body.ends[side]
         edge = edge.args[0] if edge.op in ("floor", "ceil") else edge
         for rate in dict.fromkeys([*_rates(body, edge, target), ZERO]):
-            tilt = call("exp", rate * (body.x - edge))
+            # A factor for each term of the rate, since one of them is to cancel the body's own exponential.
+            factors = [call("exp", product_term(c, m) * (body.x - edge)) for m, c in body.outer.normal(rate).items()]
+            tilt = reduce(Term.__mul__, factors or [ONE])
             if not body.samples.allows(relation(tilt, ">=", 1)):
                 continue
             tilted = body.binder if rate is ZERO else body.of(body.body * tilt)
@@ -61,9 +63,9 @@ def _rates(body: Body, edge: Term, target: Term | None) -> Iterator[Term]:
         if ratio is not None:
             # Under these weights A - B has mean 0 for a sum, and A + B' for an integral. Both are linear, as a rule.
             a, b = ratio
-            above = a if body.is_discrete else add(a, body.slope(b))
-            quotient = body.at(term_of(above) / term_of(b), edge)
-            yield simplified(body, -call("log", quotient) if body.is_discrete else -quotient)
+            quotient = term_of(a if body.is_discrete else add(a, body.slope(b))) / term_of(b)
+            rate = -call("log", quotient) if body.is_discrete else term_of(body.algebra.normal(-quotient))
+            yield term_of(body.outer.normal(body.at(rate, edge)))
 
 
 def _widened(tilted: Term, whole: Term, hole: Hole) -> None:

@@ -39,9 +39,10 @@ def _closed_forms(problem: Problem, fallback: Proposer | None) -> Iterator[Optio
     binders = [t for t in binders_in(problem.term, plain) if fallback is None or not _rehearsed(plain, t, None)]
     values = {t: value for t in binders if (value := _rehearsed(plain, t, fallback)) is not None}
     if values:
-        is_mere_name = any(map(_is_mere_name, subterms(*values.values())))
+        is_uncertain = any(t is value for t, value in values.items())
+        cost = 2 if any(map(_is_mere_name, subterms(*values.values()))) else 1 if is_uncertain else -1
         run = partial(or_in_cases, partial(evaluate_some, list(values), fallback))
-        yield Option("closed form", run, 2 if is_mere_name and problem.op != "==" else -1)
+        yield Option("closed form", run, cost if problem.op != "==" else -1)
 
 
 @move(*SIGNED, "!=", order=AS_WRITTEN - 1)

@@ -15,6 +15,7 @@ from ...kernel.goals import Goal
 from ...kernel.parser import instance
 from ...kernel.statements import Domain, Statement
 from ...kernel.terms import (
+    INT,
     NEG_OO,
     OO,
     ZERO,
@@ -79,6 +80,9 @@ def _candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site
         families += [partial(by_widening, body, target)] if op == "<=" else []
         families += [partial(bounds.by_integral, body, op)] if bounds.may_be_integrated(body) else []
         families += [partial(bounds.by_freezing, body, op), partial(bounds.by_decay, body, op)]
+    if body.op == "sum" and op == ">=":
+        indices = [j for j in site.problem.variables if j.sort == INT and j not in site.binder.free]
+        families[:0] = [partial(bounds.by_one_term, body, j) for j in indices]
     for family in families:
         yield from ((site, bound, -1) for bound in _until_rejected(family))
     if op != "==" and bounds.may_be_integrated(body):

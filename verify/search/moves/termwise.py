@@ -23,7 +23,7 @@ from . import slopes
 
 @move(*SIGNED, order=AS_WRITTEN + 2.5)
 def term_by_term(problem: Problem) -> Iterator[Option]:
-    """A combination of binders over one range. What else the margin has is spread evenly over it, or kept apart."""
+    """A combination of binders over one range. What else the margin has is spread over it, or kept apart."""
     parts = outer_binders(problem.term)
     if not open_binders(problem) or parts[0].op == "prod":
         return
@@ -43,11 +43,22 @@ def term_by_term(problem: Problem) -> Iterator[Option]:
             yield Option(
                 "term by term, the rest apart", lambda h: compare(h.combine([apart], [others])[others].stated())
             )
-    if rest is not ZERO and not any(map(is_infinite, body.ends)):
-        share = simplified(body, rest / (body.hi - body.lo + int(body.is_discrete)))
-        if body.samples.allows(relation(terms + share, problem.op)):
-            spread = {"weights": [*weights, share], "parts": [*parts, body.of(ONE)]}
-            yield Option("term by term, the rest evenly", methodcaller("apply", "termwise", **spread))
+    for measure, total in _measures(body) if rest is not ZERO else ():
+        share = simplified(body, rest / total)
+        if body.samples.allows(relation(terms + share * body.body_of(measure), problem.op)):
+            cost = 0 if any(body.samples.signs(terms)) else 1
+            spread = {"weights": [*weights, share], "parts": [*parts, measure]}
+            yield Option(f"term by term, the rest by {measure}", methodcaller("apply", "termwise", **spread), cost)
+
+
+def _measures(body: Body) -> Iterator[tuple[Term, Term]]:
+    """Binders over this range whose totals are known."""
+    for fact in (fact for fact in body.goal.facts if fact.op == "=="):
+        for measure, total in (fact.args, fact.args[::-1]):
+            if measure.op == body.op and body.is_aligned(measure) and not has_binder(total) and total is not ZERO:
+                yield measure, total
+    if not any(map(is_infinite, body.ends)):
+        yield body.of(ONE), body.hi - body.lo + int(body.is_discrete)
 
 
 @move(">=", order=AS_WRITTEN + 2.5)
