@@ -46,7 +46,8 @@ def _binder(pool: Pool, t: Term) -> Column:
         values = [NAN] * pool.size if t.op == "prod" else _in_doubles(pool, t)
     if t.free or is_opaque(t) or not values or values[0].is_finite():
         return values
-    return [enclose(t, {}).ball()] * pool.size
+    value = enclose(t, {}).ball()
+    return [value if value.rel_accuracy_bits() > 10 else NAN] * pool.size
 
 
 def _term_by_term(pool: Pool, t: Term) -> Column:

@@ -49,6 +49,7 @@ def steps(problem: Problem) -> Iterator[Option]:
     for x in (x for x in problem.variables if _steps_well(problem, x)):
         line = range_of(problem, x)
         is_special = any(x in t.free and t.op in _STEPPED for t in problem.parts)
+        to_remove = ("sum", "prod") if any(x in t.free and t.op == "sum" for t in problem.parts) else _STEPPED
         stride = _stride(problem, x)
         for divisor in _divisors(problem, x):
             problem.search.budget.check()
@@ -56,7 +57,7 @@ def steps(problem: Problem) -> Iterator[Option]:
             step = algebra.normal(substitute(term, {x: x + stride}) - term)
             rest = [a for a, _ in algebra.factor(step)[1]] if problem.op == "==" else doubtful_factors(algebra, step)
             there = difficulty(rest)
-            left = any(x in t.free and t.op in _STEPPED for t in subterms(*rest))
+            left = any(x in t.free and t.op in to_remove for t in subterms(*rest))
             if left or (not is_special and there[0] >= here[0]):
                 continue
             sign = POSITIVE if problem.op == "==" else _sign_inside(problem, x, term_of(step))

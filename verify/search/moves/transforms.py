@@ -47,7 +47,8 @@ def logarithms(problem: Problem) -> Iterator[Option]:
             if sign == NEGATIVE and problem.op == "==":
                 large, small = small, large
             has_root = any(e.denominator > 1 and is_sum(a) and difficulty([a])[0] for m in problem.poly for a, e in m)
-            cost = 2 if len(groups) > 2 or has_root else -2 if is_hard and _is_plainly_positive(problem, large) else 1
+            is_poor = len(groups) > 2 or has_root or any(atom.op in ("sum", "integral") for atom in problem.atoms)
+            cost = 2 if is_poor else -2 if is_hard and _is_plainly_positive(problem, large) else 1
             yield Option("logarithms", partial(_by_logarithms, problem, small, large), cost)
 
 
