@@ -105,9 +105,7 @@ cauchy_schwarz = paper.check("The Cauchy-Schwarz inequality", "dot(a1, b1) <= no
 two_blocks = paper.check(
     "Lemma A.2: the length of a mismatch", "norm(W*a1 - x*a2) <= opnorm(W)*norm(a1) + x*norm(a2) for x in (0, oo)"
 )
-branch_change = family.step(
-    "Lemma A.2: the change of the first branch", "f1(a1, a2) - f1(b1, b2) <= f1(a1 - b1, a2 - b2)"
-)
+branch_change = family.step("Lemma A.2: the first branch's change", "f1(a1, a2) - f1(b1, b2) <= f1(a1 - b1, a2 - b2)")
 by_blocks = family.step(
     "Lemma A.2: the first branch, block by block",
     "eps*(f1(a1, a2) - f1(b1, b2)) <= eps/r*opnorm(W)*norm(a1 - b1) + norm(a2 - b2)/8",

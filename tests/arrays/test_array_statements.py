@@ -38,7 +38,8 @@ def test_true_statements_are_proved_for_every_dimension_and_hold_on_given_matric
 def test_false_statements_are_refuted_in_the_least_dimension_and_not_proved(line):
     dimension, text = line.split(" | ")
     statement = parse(text)
-    assert find_witness(statement, Budget(60)).texts["d"] == dimension
+    witness = find_witness(statement, Budget(60), effort=1) or find_witness(statement, Budget(60))
+    assert witness.texts["d"] == dimension
     assert prove_goal(Goal.of(statement.formula), Budget(0.1)) is None
 
 

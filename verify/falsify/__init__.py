@@ -48,12 +48,17 @@ def find_witness(
 
 
 def _among_arrays(statement: Statement, budget: Budget, effort: int) -> Witness | None:
-    if not effort:
+    """A first look needs no Hypothesis, which is then called only to find a simpler witness."""
+    from .array_points import first_witness
+
+    glimpse = None if effort else first_witness(statement, (), 18, budget)
+    if not effort and glimpse is None:
         return None
     with start_up():
         from .arrays import fuzz_arrays
 
-    return fuzz_arrays(statement, 150 if effort == 1 else 2_000, effort, budget, sizes=2 + effort).witness
+    examples, sizes = (150, 3) if effort < 2 else (2_000, 4)
+    return fuzz_arrays(statement, examples, effort, budget, sizes=sizes).witness or glimpse
 
 
 def simplest(statement: Statement, witness: Witness, point: Point, budget: Budget) -> Witness:

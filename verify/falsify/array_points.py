@@ -13,11 +13,13 @@ from typing import Any, TypeVar
 
 from flint import ctx, fmpq, fmpq_mat
 
+from ..budget import Budget
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work
 from ..kernel.sorts import ARRAYS, MATRIX, VECTOR
 from ..kernel.statements import Domain, Statement
 from ..kernel.terms import Term, conjuncts, is_infinite, make, num, rational
+from ..kernel.witness import Witness, confirm
 
 MAX_SIZE = 16  # of the arrays that are drawn
 WORK = 50_000
@@ -98,11 +100,22 @@ def dimensions(statement: Statement, count: int) -> list[dict[Term, int]]:
     return [dict(zip(variables, offset, strict=True)) for offset in offsets]
 
 
-def seeded_points(statement: Statement, count: int) -> Iterator[dict[str, Term] | None]:
-    """The same on every machine, in the three least dimensions."""
-    random, offsets = Random(0), dimensions(statement, 3)
+def seeded_points(
+    statement: Statement, count: int, offsets: Sequence[Mapping[Term, int]] = ()
+) -> Iterator[dict[str, Term] | None]:
+    """The same on every machine, by default in the three least dimensions."""
+    random, offsets = Random(0), offsets or dimensions(statement, 3)
     for index in range(count):
         yield draw_point(lambda n: int(n * random.random()), statement, offsets[index * len(offsets) // count])
+
+
+def first_witness(
+    statement: Statement, offsets: Sequence[Mapping[Term, int]], count: int, budget: Budget
+) -> Witness | None:
+    for point in filter(None, seeded_points(statement, count, offsets)):
+        if (witness := confirm(statement, point, work=WORK)) is not None or budget.left <= 0:
+            return witness
+    return None
 
 
 def draw_point(choose: Choose, statement: Statement, offsets: Mapping[Term, int]) -> dict[str, Term] | None:

@@ -13,8 +13,10 @@ from ..kernel.statements import Statement
 from ..kernel.terms import Term
 from ..kernel.witness import Witness, confirm, is_admissible
 from . import array_points
-from .array_points import WORK, dimensions, draw_point
+from .array_points import WORK, dimensions, draw_point, first_witness
 from .fuzzing import Fuzzing, run
+
+_SECOND_LOOK = 400
 
 
 @st.composite
@@ -56,10 +58,18 @@ def fuzz_arrays(statement: Statement, examples: int, seed: int, budget: Budget, 
         total.held += witness is None and is_admissible(statement, point, work=WORK)
         return witness
 
-    for offsets in tried:
-        report = run(_Drawer(statement, offsets), trial, -(-examples // len(tried)), seed, budget, shrinks=True)
+    def hunt(offsets: Mapping[Term, int], count: int) -> Witness | None:
+        report = run(_Drawer(statement, offsets), trial, count, seed, budget, shrinks=True)
         total.examples += report.examples
-        if report.witness is not None:
-            total.witness, total.paste = report.witness, repr(report.witness.texts)
+        return report.witness
+
+    for index, offsets in enumerate(tried):
+        if (witness := hunt(offsets, -(-examples // len(tried)))) is not None:
+            # Witnesses are rarer in a lower dimension, so those get a longer and cheaper look.
+            for lower in tried[:index]:
+                if (glimpse := first_witness(statement, [lower], _SECOND_LOOK, budget)) is not None:
+                    witness = hunt(lower, 2 * _SECOND_LOOK) or glimpse
+                    break
+            total.witness, total.paste = witness, repr(witness.texts)
             break
     return total

@@ -92,7 +92,7 @@ def value_of(evaluator: Evaluator, t: Term) -> Any:
 
 def matrix_of(table: Sequence[Sequence[Value]]) -> Matrix:
     if all(isinstance(x, fmpq) for row in table for x in row):
-        return fmpq_mat([list(row) for row in table])
+        return fmpq_mat([[x for x in row if isinstance(x, fmpq)] for row in table])
     return arb_mat([[_ball(x) for x in row] for row in table])
 
 
@@ -150,7 +150,8 @@ def eigenvalues(evaluator: Evaluator, matrix: Matrix) -> list[Value]:
         if factor.degree() == 1:
             roots += [_ends(-factor[0] / factor[1])] * multiplicity
         else:
-            roots += [_ends(Interval.around(root.real)) for root, _ in factor.complex_roots()] * multiplicity
+            isolated: Any = factor.complex_roots()  # pairs of a root and its multiplicity, which the stubs miss
+            roots += [_ends(Interval.around(root.real)) for root, _ in isolated] * multiplicity
     lower, upper = (sorted(side, reverse=True) for side in zip(*roots, strict=True))
     pairs = [(lo - radius, hi + radius) for lo, hi in zip(lower, upper, strict=True)]
     return [lo if lo == hi else Interval.between(lo, hi) for lo, hi in pairs]
