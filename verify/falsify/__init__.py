@@ -14,8 +14,8 @@ from ..kernel.clock import start_up
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import MAX_WORK, Work
 from ..kernel.goals import Goal
-from ..kernel.statements import Statement
-from ..kernel.terms import FALSE, INT, Term, subterms
+from ..kernel.statements import Domain, Statement
+from ..kernel.terms import FALSE, INT, NEG_OO, OO, Term, defined, subterms
 from ..kernel.witness import REFUTED, Witness, confirm, failure, is_admissible
 from .hunt import Found, Hunt
 from .space import Point, closed, nearest_integer
@@ -70,7 +70,8 @@ def simplest(statement: Statement, witness: Witness, point: Point, budget: Budge
 def admissible_point(statement: Statement) -> dict[str, Term] | None:
     """A point that certainly lies in the domains and meets the hypotheses, as far as they name no opaque symbol."""
     hypotheses = tuple(h for h in statement.hypotheses if not is_opaque(Statement((), (), h)))
-    absurd = Statement(statement.domains, hypotheses, FALSE)
+    domains = tuple(map(_without_opaque_ends, statement.domains))
+    absurd = Statement(domains, hypotheses, FALSE)
     if has_arrays(absurd):
         from .array_points import seeded_points
 
@@ -83,6 +84,14 @@ def admissible_point(statement: Statement) -> dict[str, Term] | None:
     except OutOfTime:
         pass
     return None
+
+
+def _without_opaque_ends(domain: Domain) -> Domain:
+    if is_opaque(Statement((), (), defined(domain.lo))):
+        domain = domain._replace(lo=NEG_OO, brackets="(" + domain.brackets[1])
+    if is_opaque(Statement((), (), defined(domain.hi))):
+        domain = domain._replace(hi=OO, brackets=domain.brackets[0] + ")")
+    return domain
 
 
 def has_arrays(statement: Statement) -> bool:
