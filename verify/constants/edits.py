@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from flint import fmpq
@@ -16,7 +16,7 @@ from ..kernel.definedness import own_conditions
 from ..kernel.errors import InputError
 from ..kernel.parser import parse
 from ..kernel.statements import Domain, Statement
-from ..kernel.syntax import Token
+from ..kernel.syntax import Token, tokens_of
 from ..kernel.terms import Term, is_infinite, relation
 from ..kernel.witness import Witness
 from .charts import end_of
@@ -133,10 +133,20 @@ def _starts(original: Original) -> Iterator[Edit]:
     """A sum or a product without its first term."""
     clauses = original.clauses
     for match in re.finditer(r",\s*[^\W\d]\w*\s*,\s*(\d{1,9})\s*,", clauses.claim):
+        if _innermost_call(clauses.claim[: match.start()]) not in ("sum", "prod", "product"):
+            continue
         start = str(int(match[1]) + 1)
         text = str(clauses._replace(claim=clauses.claim[: match.start(1)] + start + clauses.claim[match.end(1) :]))
         distance = 0.3 if original.witness.verdict == "undefined" else 1.5
         yield _fixed("range", distance, f"from {start} in place of {match[1]}", text)
+
+
+def _innermost_call(start: str) -> str:
+    """The name before the last bracket that the start of a text leaves open."""
+    names = [""]
+    for before, token in pairwise([Token("end", "", 0), *tokens_of(start)]):
+        names = [*names, before.text] if token.kind == "(" else names[:-1] if token.kind == ")" else names
+    return names[-1] if names else ""
 
 
 def end_searches(original: Original, digits: int) -> Iterator[Search]:

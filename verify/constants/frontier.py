@@ -102,7 +102,7 @@ class Frontier:
                 spots += [self.landscape.summit()] if not any(map(fails, spots)) else []
             failing = [spot for spot in spots if spot and fails(spot)]
             return bool(failing) and self.advance(max(failing, key=lambda spot: self.side * self.place(spot)))
-        return False
+        return self.failing is not None  # Time ran out, and a witness may still send this one further.
 
     def failure_at(self, point: Point) -> Spot:
         """For a point that the kernel has confirmed, whatever quick evaluation sees there."""
@@ -113,9 +113,12 @@ class Frontier:
         return approximately(spot.point, self.x) or fmpq(0)
 
     def advance(self, spot: Spot) -> bool:
+        steps: list[fmpq] = []
         for _ in range(MAX_TURNS):
-            if not self._cross(spot):
-                return False
+            is_running_away = len(steps) > 3 and steps[-4:] == sorted(steps[-4:])
+            if is_running_away or not self._cross(spot):
+                break
+            steps.append(abs(self.last - self.place(spot)))
             assert self.failing is not None
             pins = {self.x: self.first if self.axis.is_integer else self._rounded(self.digits)}
             start = None if self.landscape.is_costly else self.landscape.at(self.failing.coordinates, pins)
@@ -126,6 +129,7 @@ class Frontier:
             if found is None or not fails(found):
                 return True
             spot = found
+        self.failing = None
         return False
 
     def held(self, spot: Spot, value: Exact) -> Pins:

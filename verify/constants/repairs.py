@@ -87,10 +87,10 @@ def _decided(statement: Statement, budget: Budget) -> Decision:
 
 def _edits(original: Original, digits: int, budget: Budget) -> list[Edit]:
     """The nearest first."""
-    edits, searches = plain_edits(original), list(end_searches(original, digits))
-    searches += number_searches(original, digits) if original.witness.verdict == "refuted" else ()
+    numbers = list(number_searches(original, digits)) if original.witness.verdict == "refuted" else []
+    edits, searches = plain_edits(original), [*numbers[:2], *end_searches(original, digits), *numbers[2:]]
     for done, search in enumerate(searches):
-        if budget.left > 0 and (edit := search(budget.share(max(0.3, 1 / (len(searches) - done))))):
+        if budget.left > 0 and (edit := search(budget.share(max(0.25, 1 / (len(searches) - done))))):
             edits.append(edit)
     return sorted(edits, key=lambda edit: edit.distance)
 
