@@ -104,7 +104,7 @@ def test_parameters_have_sorts_and_sizes_are_finite():
     with pytest.raises(InputError, match="f\\(x: vector\\)"):
         parse(f"f(u) >= 0 {DOMAINS} where f(x) = x")
     with pytest.raises(InputError, match="finite size"):
-        parse("norm(v) >= 0 for u in R^2, v in R^oo")
+        parse("norm(v) >= 0 for v in R^2, A in R^(2 x oo)")
     with pytest.raises(InputError, match="eye"):
         parse("A*transpose(A) >= 0*I for m, n in 1..oo, A in R^(m x n)")
     assert not is_evident(Goal.of(parse("norm(v) >= 0 for d in 0..oo, v in R^d").formula))
