@@ -13,7 +13,7 @@ gp.check("Appendix C, chords", "2*r/pi <= 2*sin(r/2) <= r for r in [0, pi]")
 gp.define("log_packing_density(d)", "unknown")
 gp.define("c_packing", "exp(log_packing_density(d))")
 many_centres = gp.assume(
-    "Appendix C, number of centres",
+    "Number of centres",
     "centres >= c_packing/w^d for w in (0, 1]",
     source="Corollary 4.2.13 of Vershynin (2018)",
 )

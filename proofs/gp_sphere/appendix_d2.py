@@ -41,10 +41,11 @@ two_terms = gp.check(
 )
 profile = gp.check("(42), the hard function", "f(N, x, z) == F(N, rho(x, z))", using=[peak, two_terms])
 
+at_centre = gp.check("Lemma 4.1, property 1, maxima", "at_one(N, eta_d + 1) + at_one(N - 1, eta_d + 1) == D(N)")
 normalised = gp.check(
     "Lemma 4.1, property 1, in the angle",
-    "abs(F(N, r)) <= 2*eps and F(N, 0) == 2*eps for r in R",
-    using=[maximum.at(n=degree, eta="eta_d + 1", t="cos(r)") for degree in ("N", "N - 1")],
+    "-2*eps <= F(N, r) <= 2*eps and F(N, 0) == 2*eps for r in R",
+    using=[at_centre, *(maximum.at(n=degree, eta="eta_d + 1", t="cos(r)") for degree in ("N", "N - 1"))],
 )
 gp.check(
     "Lemma 4.1, property 1",

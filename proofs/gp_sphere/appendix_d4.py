@@ -58,8 +58,10 @@ first_apart = cell.step(
     "(59), i = 0",
     "sum(count(j, i)*top(i), i, 0, I) == count(j, 0)*top(0) + sum(count(j, i)*top(i), i, 1, I) for I in 0..oo",
 )
-squaring = gp.check("(62), squaring", "u^2 <= v^2 for u in R, v in [abs(u), oo)", extra=True)
-squared_peak = gp.check("(60), one term", "F(N, r)^2 <= 4*eps^2 for r in R", using=[normalised])
+squaring = gp.check("(60), squaring", "u^2 <= v^2 for v in [0, oo), u in [-v, v]")
+squared_peak = gp.check(
+    "(60), one term", "F(N, r)^2 <= 4*eps^2 for r in R", using=[normalised, squaring.at(u="F(N, r)", v="2*eps")]
+)
 chain = cell.chain("by_shells(I) for I in 0..oo")
 by_counts = [
     chain.step("(58)", "<= sum(count(j, i)*top(i), i, 0, I)", using=[one_shell]),

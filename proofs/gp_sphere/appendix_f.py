@@ -114,11 +114,12 @@ order = gp.check(
 
 # The paper says that a suitable M exists. This is one, with C' = 1.
 gp.define("M_chosen(c, s)", "ceil((2 + 1/c)*over_log(s))")
+logarithm_of_M = gp.check("Theorem 5.1, ln(c M)", "log(u) >= log(q) >= 1 for q in [e, oo), u in [q, oo)")
 choice = gp.check(
-    "Appendix F, a choice of M",
+    "Theorem 5.1, a choice of M",
     "M >= 1 and c*M > 1 and s <= M*log(c*M) and log(c*M) >= log(s)/2 and M <= (3 + 1/c)*over_log(s)"
     " for c in (0, oo), s in (1, oo), M in [(2 + 1/c)*over_log(s), (2 + 1/c)*over_log(s) + 1]",
-    using=[at_least_e],
+    using=[at_least_e, logarithm_of_M.at(u="c*M", q="over_log(s)")],
 )
 gp.define("C_51", "C_92*((3 + 1/c_92)^d + 2)")
 on_sphere = gp.check(
@@ -134,10 +135,9 @@ on_sphere = gp.check(
 rescaled = gp.check(
     "Appendix F, rescaling",
     "kernel(radius*r, theta*radius^2) == kernel(r, theta) for radius in (0, oo), r in [0, 2]",
-    extra=True,
 )
 in_unit_ball = gp.assume(
-    "Appendix F, the unit ball", "gain_on_ball(d, theta, noise, T, 1) <= gain", source="Lemma 9 of Iwazaki (2025b)"
+    "The unit ball", "gain_on_ball(d, theta, noise, T, 1) <= gain", source="Lemma 9 of Iwazaki (2025b)"
 )
 dilation = gp.assume(
     "Dilation of a ball",

@@ -54,18 +54,14 @@ degrees = gp.block("for c in (0, oo), eta in (0, oo), n in 1..oo, xi in [c/n, pi
 sine = degrees.step("(114), sine", "1/sin(xi)^eta <= (pi/2)^eta*xi^(-eta)", using=[library.jordan.at(x="xi")])
 low_factor = degrees.step("(114), factor for eta <= 1", "2^(1 - eta) <= 2*(1 + eta)^eta*exp(eta^2/c)")
 degree = degrees.step("(114), degree", "(n/2 + eta)^(eta - 1) <= 2*(1 + eta)^eta*n^(eta - 1) if eta >= 1")
-cotangent = gp.check("(114), cotangent", "0 <= cot(xi) <= 1/xi for xi in (0, pi/2]")
-drift = degrees.step(
-    "(114), drift", "exp(eta*(eta - 1)*cot(xi)/(2*(n + eta))) <= exp(eta^2/c) if eta >= 1", using=[cotangent]
-)
+
+drift = degrees.step("(114), drift", "exp(eta*(eta - 1)/(2*(n + eta)*xi)) <= exp(eta^2/c) if eta >= 1")
 DECAY = "abs(gegenbauer(n, eta, cos(xi))) <= bound_114(C_114(c, eta), n, eta, xi)"
 AT = {"a": "eta", "t": "xi"}
 halves = [
     degrees.step(
         "(114), eta <= 1", f"{DECAY} if eta <= 1", using=[library.gegenbauer_bernstein_angle.at(**AT), sine, low_factor]
     ),
-    degrees.step(
-        "(114), eta > 1", f"{DECAY} if eta > 1", using=[library.gegenbauer_decay_angle.at(**AT), sine, degree, drift]
-    ),
+    degrees.step("(114), eta > 1", f"{DECAY} if eta > 1", using=[library.gegenbauer_szego.at(**AT), degree, drift]),
 ]
 szego = degrees.step("(114)", DECAY, using=halves, by=cases("eta <= 1"), covers=["(114)", "Lemma H.5"])

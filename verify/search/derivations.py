@@ -211,10 +211,14 @@ class Derivation:
         for leaf, proof in self._solved.get(claim, ()):
             if {*leaf.facts} <= {*goal.facts} and self._fill(hole, context, leaf, proof):
                 return True
+        may_go_inside = bool(context.waiting or _quantified(goal))
+        is_spoken_of = any(binder in set(subterms(*context.stated)) for _, binder in _binders_of(claim))
+        if may_go_inside and not is_spoken_of and self._termwise(hole, context):
+            return True
         for depth in range(-1, self.depth + 1):
             if self._solve(hole, context, self._leaves(goal, context, depth), depth):
                 return True
-            if depth == 0 and (context.waiting or _quantified(goal)) and self._termwise(hole, context):
+            if depth == 0 and may_go_inside and is_spoken_of and self._termwise(hole, context):
                 return True
         if _IS_TRACING:
             print(f"not derived at depth {self.depth}: {claim}"[:400], file=sys.stderr)
@@ -222,8 +226,7 @@ class Derivation:
 
     def _termwise(self, hole: Hole, context: Context) -> bool:
         """Under a sum or an integral, its variable may give the citations that are waiting their instances."""
-        claim = hole.goal.claim
-        found = list(_weighted_binders(margin(claim)[0], ONE)) if claim.op in RELATIONS and claim.op != "!=" else []
+        found = _binders_of(hole.goal.claim)
         if len({(binder.op, *binder.args[2:]) for _, binder in found}) != 1:
             return False
         weights, parts = map(list, zip(*found, strict=True))
@@ -319,6 +322,10 @@ def _quantified(goal: Goal) -> list[Term]:
     """The quantified facts, other than what is known of all points at once."""
     facts = (fact for fact in goal.facts if fact.op == "forall")
     return [fact for fact in facts if Statement.of(fact).claim.op not in ("holds", "defined")]
+
+
+def _binders_of(claim: Term) -> list[tuple[Term, Term]]:
+    return list(_weighted_binders(margin(claim)[0], ONE)) if claim.op in RELATIONS and claim.op != "!=" else []
 
 
 def _weighted_binders(t: Term, weight: Term) -> Iterator[tuple[Term, Term]]:

@@ -1,10 +1,10 @@
 """The best constant in Lemma H.10, for d = 1..5, every N >= 2 and every c.
 
 With a = C(N, t) and b = C(N - 1, t), the energy of Gegenbauer's equation is (1 - t^2)^eta_d times a quadratic form in a
-and b. It is largest at the equator, and Cauchy-Schwarz turns it into a bound on a + b. Near the poles |f| <= 2*eps does.
+and b. It is largest at the equator, and Cauchy-Schwarz turns it into a bound on a + b. Near a pole, |f| <= 2*eps does.
 """
 
-from verify import cases, decreasing, each, increasing
+from verify import cases, each, increasing, via
 
 from ..appendix_d2 import normalised
 from ..notation import gp
@@ -19,19 +19,15 @@ gp.define("C_best", "2*sqrt(c_equator)*(pi/2)^(eta_d + 1)")
 gp.define("v_near", "0.55*(d + 1)")
 gp.define("kappa", "mu/v_near^2")
 
-halves = [
-    gp.check(
-        f"Best H.10, energy {side}",
-        f"(1 - t^2)^eta_d*energy(t) <= energy(0) for N in 2..oo, t in {half}",
-        by=slope("t"),
-    )
-    for side, half, slope in (("north", "[0, 1)", increasing), ("south", "(-1, 0]", decreasing))
-]
+gp.define("weighted_energy(t)", "(1 - t^2)^eta_d*energy(t)")
+falls = gp.check(
+    "Best H.10, energy, north", "weighted_energy(t) <= energy(0) for N in 2..oo, t in [0, 1)", by=increasing("t")
+)
+is_even = gp.check("Best H.10, energy, parity", "weighted_energy(t) == weighted_energy(abs(t)) for t in (-1, 1)")
 conserved = gp.check(
     "Best H.10, energy",
-    "(1 - t^2)^eta_d*energy(t) <= energy(0) for N in 2..oo, t in (-1, 1)",
-    using=halves,
-    by=cases("t >= 0"),
+    "weighted_energy(t) <= energy(0) for N in 2..oo, t in (-1, 1)",
+    using=[falls.at(t="abs(t)"), is_even],
 )
 by_parity = [
     gp.check(
@@ -48,17 +44,29 @@ at_equator = gp.check(
     by=cases("N <= 2*floor(N/2)"),
 )
 
-
-@gp.lemma(
-    "Best H.10, Cauchy-Schwarz",
-    "(a + b)^2*G <= 2*(1 + abs(t))*form(a, b, t) for a in R, b in R, t in (-1, 1) if G >= 0"
-    " where G = frequency^2*(1 - t^2) - mu, p = N + d + frequency*t, v = frequency*t*a - (N + d)*b",
+gp.define("G_t", "frequency^2*(1 - t^2) - mu")
+gp.define("p_t", "N + d + frequency*t")
+gp.define("v_t(a, b)", "frequency*t*a - (N + d)*b")
+pair = gp.block("for a in R, b in R, t in (-1, 1)")
+as_squares = pair.step(
+    "Best H.10, the form", "form(a, b, t) == G_t*a^2 + v_t(a, b)^2 and (N + d)*(a + b) == p_t*a - v_t(a, b)"
 )
-def cauchy_schwarz(proof):
-    proof.step(None, "form(a, b, t) == G*a^2 + v^2 >= 0")
-    proof.step(None, "(p^2 + G)*form(a, b, t) == (N + d)^2*(a + b)^2*G + (p*v + G*a)^2")
-    proof.step(None, "p^2 + G <= 2*(N + d)^2*(1 + abs(t))")
-
+coefficients = gp.check("Best H.10, coefficients", "p_t^2 + G_t <= 2*(1 + abs(t))*(N + d)^2 for t in (-1, 1)")
+lagrange = gp.check(
+    "Best H.10, Lagrange's identity",
+    "s^2*g <= K*(g*a^2 + v^2) for g in [0, oo), k in (0, oo), K in R, p in R, a in R, v in R, s in R"
+    " if k*s == p*a - v and p^2 + g <= K*k^2",
+    by=via("(p^2 + g)*(g*a^2 + v^2) >= (k*s)^2*g"),
+)
+cauchy_schwarz = pair.step(
+    "Best H.10, Cauchy-Schwarz",
+    "(a + b)^2*G_t <= 2*(1 + abs(t))*form(a, b, t) if G_t >= 0",
+    using=[
+        as_squares,
+        coefficients,
+        lagrange.at(g="G_t", k="N + d", K="2*(1 + abs(t))", p="p_t", v="v_t(a, b)", s="a + b"),
+    ],
+)
 
 SHAPE = "(1 + abs(cos(r)))*(2*to_poles(r)/pi)^(d + 1) <= (1 - kappa*cos(r)^2)*sin(r)^(d + 1)"
 north = gp.check(

@@ -48,7 +48,8 @@ def on_arcs(degree: int) -> tuple[Check, Check]:
 
     counted = gp.assume(
         f"Equally spaced centres, N = {degree}",
-        f"centres == {size} and total_overlap(j) == overlap(j, j) + sum({pair}, m, 1, {last}) for j in 1..{size} {setting}",
+        f"centres == {size} and total_overlap(j) == overlap(j, j) + sum({pair}, m, 1, {last})"
+        f" for j in 1..{size} {setting}",
         reason="the cells are arcs of length pi/M with their antipodes",
     )
     placed = gp.assume(
@@ -64,7 +65,8 @@ def on_arcs(degree: int) -> tuple[Check, Check]:
     )
     one_arc = gp.check(
         f"{title}, one centre",
-        f"F(N, r)^2 <= eps^2*arc_bound_{degree}(m) for {arc}, r in R if {ends[0]} <= to_poles(r) <= {ends[1]} {setting}",
+        f"F(N, r)^2 <= eps^2*arc_bound_{degree}(m) for {arc}, r in R"
+        f" if {ends[0]} <= to_poles(r) <= {ends[1]} {setting}",
         using=[on_circle.at(d=1, N=degree), heights.at(r="to_poles(r)")],
         by=cases("r <= pi/2"),
     )
