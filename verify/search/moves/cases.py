@@ -16,6 +16,8 @@ from ...kernel.statements import Domain, Statement
 from ...kernel.terms import INT, RELATIONS, Term, call, fresh, negation, relation, substitute, subterms, var
 from ..holes import Hole
 from ..problem import CASES, CLOSING, GENERAL, MIXED, SIGNED, Option, Problem, move
+from ..shapes import difficulty
+from .factors import named_zero, split_at_zero
 
 MAX_MODULUS = 12
 FEW_VALUES = 40
@@ -33,6 +35,9 @@ def kinks(problem: Problem) -> Iterator[Option]:
     for t in _unresolved(problem):
         if t.op in ("abs", "min", "max"):
             gap = _gap(problem, t)
+            # A bound on a variable is of more use than the sign of a transcendental term.
+            if difficulty([gap])[0] and named_zero(problem, gap):
+                yield Option(f"either side of the zero of {gap}", partial(split_at_zero, problem, gap), 0)
             yield Option(f"the sign of {gap}", methodcaller("split", relation(gap, ">=")), 0, commits=True)
             return
 

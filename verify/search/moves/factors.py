@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from operator import methodcaller
 
 from flint import fmpq
@@ -11,7 +12,7 @@ from flint import fmpq
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
 from ...kernel.algebra.polys import Exponent, product_term
 from ...kernel.errors import Rejected
-from ...kernel.terms import Term, num, relation, subterms
+from ...kernel.terms import ONE, ZERO, Term, num, relation, substitute, subterms
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import INEQUALITIES, MIXED, NORMAL_FORM, Option, Problem, move
@@ -60,18 +61,28 @@ def factor_by_factor(problem: Problem) -> Iterator[Option]:
         yield Option("factor", lambda hole: hole.combine(factors), 0, commits=True)
 
 
-def split_at_zero(problem: Problem, factor: Term, hole: Hole) -> None:
-    """Splits on the sign of a factor, as a bound on a variable if its zero can be named."""
+def named_zero(problem: Problem, factor: Term) -> tuple[Term, Term] | None:
+    """A variable, and the value of it at which the factor changes sign."""
     samples = problem.samples
     signs = samples.signs(factor)
-    for x in (x for x in problem.variables if x in factor.free):
-        for zero in zeros(problem.algebra, problem.algebra.normal(factor), x):
-            pairs = {pair for pair in zip(signs, samples.signs(x - zero), strict=True) if ZERO_SIGN not in pair}
-            if len(pairs) == 2 and {a for a, _ in pairs} == {b for _, b in pairs} == {POSITIVE, NEGATIVE}:
-                for t in subterms(zero):
-                    hole = without_faces_where_zero(problem.search, hole, t.args[1]) if t.op == "div" else hole
-                hole.split(relation(x, ">=", zero))
-                return
+    variables = [x for x in problem.variables if x in factor.free]
+    solved = ((x, zero) for x in variables for zero in zeros(problem.algebra, problem.algebra.normal(factor), x))
+    plain = ((x, zero) for x in variables for zero in (ZERO, ONE, ONE / 2, *variables) if zero is not x)
+    for x, zero in chain(solved, ((x, zero) for x, zero in plain if samples.vanishes(substitute(factor, {x: zero})))):
+        pairs = {pair for pair in zip(signs, samples.signs(x - zero), strict=True) if ZERO_SIGN not in pair}
+        if len(pairs) == 2 and {a for a, _ in pairs} == {b for _, b in pairs} == {POSITIVE, NEGATIVE}:
+            return x, zero
+    return None
+
+
+def split_at_zero(problem: Problem, factor: Term, hole: Hole) -> None:
+    """Splits on the sign of a factor, as a bound on a variable if its zero can be named."""
+    if (found := named_zero(problem, factor)) is not None:
+        x, zero = found
+        for t in subterms(zero):
+            hole = without_faces_where_zero(problem.search, hole, t.args[1]) if t.op == "div" else hole
+        hole.split(relation(x, ">=", zero))
+        return
     if relation(factor, ">=") in hole.goal.facts or relation(factor, "<") in hole.goal.facts:
         raise Rejected("the sign is known")
     hole.split(relation(factor, ">="))
