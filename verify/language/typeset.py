@@ -44,7 +44,8 @@ def latex_clauses(source: str | Term | Statement, omit: frozenset[str] = frozens
 
     The definitions named in `omit` are left out.
     """
-    body, definitions = Grammar(str(source)).whole()
+    # A lone definition is read as an equation, where its parameters have no sorts.
+    body, definitions = Grammar(re.sub(r":\s*(vector|matrix)\b", "", str(source))).whole()
     writer = _Writer({node.value for node in definitions})
     try:
         clauses = writer.clauses(body)
