@@ -76,7 +76,7 @@ family.step(
     using=[strictly.at(**_BRANCHES)],
 )
 
-paper.constant("c_50", "growth(1/2)", note="the best c in (50)")
+paper.constant("c_50", "growth(1/2)", note="The best c in (50)")
 family.step(
     "(50)",
     "f(a1, a2) - f_min >= c_50*eps*norm(a1 - u)^2 if norm(u) <= 1/2",

@@ -8,7 +8,7 @@ from verify.audit.checks import Check, Options
 from . import appendix_a, section_4
 from .notation import ANY_EPS, BOUNDED, paper
 
-paper.constant("r0", "30/31", note="the radius in Lemma 5.3; (53) gives no smaller one")
+paper.constant("r0", "30/31", note="The radius in Lemma 5.3; (53) gives no smaller one")
 paper.check("Lemma 5.3: the constants", "varrho < 29/33 and r0 < 1")
 
 # The hinge. Psi1 and Psi2 are its derivatives at every point, the joins included, since the errors are quadratic.

@@ -5,8 +5,8 @@ from verify import cases, via
 from . import gaussians
 from .notation import paper, quantity
 
-paper.constant("c_alg", "1/16", note="c in both algorithms. It is fixed first")
-paper.constant("C_tube", "4096", after="c_alg", note="C in Algorithm 2")
+paper.constant("c_alg", "1/16", note="The c in both algorithms. It is fixed first")
+paper.constant("C_tube", "4096", after="c_alg", note="The C in Algorithm 2")
 queries = paper.block("for eps in (0, 1], r in [16*eps, oo), c in (0, 1/16], v in R^d if dot(v, v) == 1")
 
 # One query of Algorithm 2, at the vertex z1.
@@ -70,16 +70,18 @@ large_constant = paper.check(
     extra=True,
     note="The error when b = 0 and the noise x*X falls on one vertex. x is the accuracy E.",
 )
-paper.define("moment_of_B(t)", "integral(exp(t*y/d)*chi2_density(d, y), y, 0, oo)")  # E exp(t*B^2)
+paper.define("mgf(t)", "integral(exp(t*y/d)*chi2_density(d, y), y, 0, oo)")  # E exp(t*B^2)
 repair = paper.erratum(
     "The exponential moment in the proof of Lemma C.1",
-    printed="moment_of_B(4*c*least_K(c, x)) > 0 for c in (0, 1/16], x in (0, 1)",
-    repaired="moment_of_B(2/16) == (1 - 1/(4*d))^(-d/2) and 2*36/(C_tube*d) < 1/2",
+    printed="mgf(4*c*least_K(c, x)) > 0 for c in (0, 1/16], x in (0, 1)",
+    repaired="mgf(2/16) == (1 - 1/(4*d))^(-d/2) and 2*36/(C_tube*d) < 1/2",
     survives="E exp(t*B^2) is finite only for t < d/2, and the printed majorant has t = 4*c*K, which does not shrink"
     " with c. The repair keeps the factor c on B, so that t = 2/16, and takes C large for the noise.",
 )
-paper.constant("K_printed", "2/c_printed", note="K in the printed proof of Lemma C.1: it holds the constant of (63)")
-paper.constant("c_printed", "1/16", after="K_printed", note="c in that proof, which is taken small against K")
+paper.constant(
+    "K_printed", "2/c_printed", note="The K in the printed proof of Lemma C.1: it holds the constant of (63)"
+)
+paper.constant("c_printed", "1/16", after="K_printed", note="The c in that proof, which is taken small against K")
 paper.flawed_choice(
     "The choice of c in Lemma C.1",
     "c_printed",
@@ -89,7 +91,7 @@ paper.flawed_choice(
 )
 
 # The repaired proof. H is 1 + pos(h), Y is c*|b_hat - b|/E, and x is E.
-softplus = paper.check("Lemma C.1: the bias", "bias(x, y) <= log(2) + pos(y) for x in [0, oo), y in R")
+softplus = paper.check("Lemma C.1: the bias", "0 <= bias(x, y) <= log(2) + m for x, m in [0, oo), y in (-oo, m]")
 far_bias = paper.check(
     "Lemma C.1: the bias at a large distance",
     "x*bias(x, y) <= 1 + m for m in [0, oo), x in [m, oo), y in (-oo, m]",
@@ -116,12 +118,37 @@ sizes = paper.check(
     " for r in (0, 1), x, m in [0, oo), D in [0, x + 1/4], b in [0, log(2) + m] if D/r*b <= (1 + m)^2",
     note="b is the bias, m is pos(h), and x is c*B.",
 )
+paper.define("Q_of(D, h, xi)", "(D + r*bias(D/r, h) + xi)^2 - D^2")
+vertices = paper.block("for r in (0, 1), x, m, N in [0, oo), h in (-oo, m]")
+_BOUND = "2*(3*r^2*(1 + m)^2)^2 + 2*(2*(x + 1 + m) + N)^2*{}"
+each_vertex = vertices.step(
+    "Lemma C.1: Q at one vertex",
+    f"Q_of(D, h, xi)^2 <= {_BOUND.format('xi^2')} for D in [0, x + 1/4], xi in [-N, N]",
+    using=[
+        softplus.at(x="D/r", y="h"),
+        weighted_bias.at(x="D/r", y="h"),
+        sizes.at(b="bias(D/r, h)"),
+        one_vertex.at(Delta="r*bias(D/r, h)", A="3*r^2*(1 + m)^2", L="x + 1 + m"),
+    ],
+)
+all_vertices = vertices.step(
+    "Lemma C.1: the sum over the vertices",
+    f"sum(Q_of(D(j), h, xi(j))^2, j, 0, d) <= sum({_BOUND.format('xi(j)^2')}, j, 0, d)"
+    " if (0 <= D(j) <= x + 1/4 and -N <= xi(j) <= N for j in 0..d) where D(j) = unknown, xi(j) = unknown",
+    using=[each_vertex.at(D="D(j)", xi="xi(j)")],
+    note="N is the length of the noise, so its squares add up to N^2.",
+)
+rescaled = paper.check(
+    "Lemma C.1: the error in units of E",
+    "4*d/(d + 1)*((d + 1)*2*(3*r^2*H^2)^2 + 2*(2*(y + H) + x*X)^2*(x*X)^2)/x^2"
+    " <= 4*(2*(3*x*H^2)^2 + 2*(2*(y + H) + x*X)^2*X^2) for H in [1, oo), y, X in [0, oo) where x = d^(1/4)*r",
+    note="The left side bounds Y^2, by (63). x is E, and y is c*B.",
+)
 young = paper.check(
     "Lemma C.1: Young's inequality",
     "Y <= 12*H^2 + 3*y^2 + 9*X^2 for x in (0, 1), H in [1, oo), y, X, Y in [0, oo)"
     " if Y^2 <= 4*(2*(3*x*H^2)^2 + 2*(2*(y + H) + x*X)^2*X^2)",
     by=via("Y^2 <= 8*(3*H^2)^2 + 8*((2*(y + H) + X)*X)^2", "Y <= 3*(3*H^2 + (2*(y + H) + X)*X)"),
-    note="y is c*B. The hypothesis is (63) with the sum of the errors at the vertices, and sqrt(d)*r^2 = E^2.",
 )
 paper.define("exponent(B, beta, X)", "55 + 2*beta^2 + B^2/16 + 36*X^2")
 absorbed = paper.check(
@@ -144,7 +171,7 @@ independence = paper.assume(
     reason="the mean of the majorant is a product of three chi-square generating functions",
     using=[
         *(gaussians.chi2_generating_function, "(62)", variance, frame),
-        *(softplus, weighted_bias, one_vertex, sizes, young, majorant),
+        *(all_vertices, rescaled, young, majorant),
     ],
 )
 logarithm = paper.check("Lemma C.1: a logarithm near 1", "-log(1 - x) <= 2*x for x in (0, 1/2]")
@@ -159,7 +186,7 @@ bounded_in_d = paper.check(
         "log(three_factors) <= 1",
     ),
 )
-paper.constant("C_61", "14*exp(111)", note="C on the right of (61). No effort is made to keep it small")
+paper.constant("C_61", "14*exp(111)", note="The C on the right of (61). No effort is made to keep it small")
 lemma_c_1 = paper.check(
     "(61)",
     "tube_moment <= C_61 for eps in (0, 1], r in [16*eps, oo)",
@@ -222,6 +249,14 @@ log_normal = paper.check(
 contraction = paper.check(
     "Theorem 5.1: asinh is 1-Lipschitz", "0 <= asinh(y) - asinh(x) <= y - x for x in R, y in [x, oo)"
 )
+inversion = paper.check(
+    "Theorem 5.1: the error of one coordinate",
+    "(asinh(exp(-s^2/2)/2*y)/s - asinh(exp(-s^2/2)/2*x)/s)^2 <= (y - x)^2/(4*s^2)"
+    " for s in (0, oo), x in R, y in [x, oo)",
+    using=[contraction.at(x="exp(-s^2/2)/2*x", y="exp(-s^2/2)/2*y")],
+    by=via("0 <= asinh(exp(-s^2/2)/2*y) - asinh(exp(-s^2/2)/2*x) <= (y - x)/2"),
+)
+mismatch = paper.check("Theorem 5.1: the mismatch q is at most c*|b_hat - b|/E", "delta/r <= 1/accuracy")
 amplification = paper.check(
     "Theorem 5.1: the size of B",
     "(exp(q) + exp(s^2/2 + s*beta))^2 <= 9/2*exp(4*c_alg*(x + abs(beta)))"
@@ -238,9 +273,9 @@ noise = paper.assume(
     "learner_risk(m) <= d*(exp(1/(m*eps^2)) - 1)/2*9*tube_moment/(c_alg*delta)^2"
     " for eps in (0, 1], r in [16*eps, oo), m in 1..oo",
     reason="conditioning on the first stage, and a sum over an orthonormal basis",
-    using=[both_queries, "(65)", log_normal, contraction, amplification, no_first_stage],
+    using=[both_queries, "(65)", log_normal, inversion, mismatch, amplification, no_first_stage],
 )
-paper.constant("C_alg", "9*C_61/c_alg^2", note="a C for Algorithm 1. In the experiment 4096 is enough")
+paper.constant("C_alg", "9*C_61/c_alg^2", note="A C for Algorithm 1. In the experiment 4096 is enough")
 enough = paper.check(
     "Theorem 5.1: enough repeats",
     "d*(exp(1/y) - 1)/2*9*M/(c_alg*x)^2 <= alpha"

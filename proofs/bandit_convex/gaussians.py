@@ -5,11 +5,9 @@ from verify.audit.checks import Lemma
 
 from .notation import paper
 
-paper.define("gaussian_moment(k)", "integral(z^k*normpdf(z), z, -oo, oo)")
+paper.define("moment(k)", "integral(z^k*normpdf(z), z, -oo, oo)")
 
-moments = paper.check(
-    "Gaussian moments", "gaussian_moment(1) == 0 and gaussian_moment(2) == 1 and gaussian_moment(4) == 3"
-)
+moments = paper.check("Gaussian moments", "moment(1) == 0 and moment(2) == 1 and moment(4) == 3")
 generating_function = paper.check(
     "The Gaussian generating function", "integral(exp(x*z)*normpdf(z), z, -oo, oo) == exp(x^2/2) for x in R"
 )

@@ -39,7 +39,7 @@ paper.define("size(x: vector, y: vector)", "sqrt(norm(x)^2 + norm(y)^2)")
 paper.define("mix(t, x: vector, y: vector)", "t*x + (1 - t)*y")
 paper.define("r2", "log(e*d)/sqrt(d)", label="(10)", note="r^2 = log(e*d)/sqrt(d), and 0 < eps <= 1/(16*d^(1/4))")
 paper.define("rate(k, x)", "k^(5/2)/(x^2*log(e*k))")
-paper.constant("lam", "1/64", note="the scale of the conic extension")
+paper.constant("lam", "1/64", note="The scale of the conic extension")
 
 # The chi-square law with k degrees of freedom.
 paper.define("chi2_density(k, x)", "x^(k/2 - 1)*exp(-x/2)/(2^(k/2)*gamma(k/2))")

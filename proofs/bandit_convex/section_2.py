@@ -75,7 +75,7 @@ class Route(NamedTuple):
 PRINTED = Route("_cited", False, section_3_2.envelope)
 EXPLICIT = Route("", True, section_3_2.explicit_envelope)
 paper.define("c2_block_cited", "0.245/(C_16 + C_34_cited)")
-paper.constant("c2_block", "2/129", note="c2 in Theorem 2.3, for d >= 50")
+paper.constant("c2_block", "2/129", note="The c2 in Theorem 2.3, for d >= 50")
 
 
 def _theorem_2_3(route: Route) -> Check:

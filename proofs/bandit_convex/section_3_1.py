@@ -86,7 +86,7 @@ lemma_3_2 = paper.check(
 inversion = paper.check("Inversion reverses the Loewner order", "inv(B) <= inv(A) for A, B in R^(d x d) if 0 < A <= B")
 paper.define("c1_at(k)", "1/(140 + 8*log(4*k)/k)")
 paper.define("floor_at(k)", "2/3*(16*k + log(4*k))")
-paper.constant("C_58", "16 + log(4)", note="C in (58)")
+paper.constant("C_58", "16 + log(4)", note="The C in (58)")
 one_history = paper.block(
     "for V, C, J in R^(d x d) if V >= 0 and J > 0 and J <= 16*d*I + V - C and -C <= V/2 + log(4*d)*I"
 )
@@ -126,5 +126,5 @@ lemma_2_1 = paper.check(
     "informed >= 1/2 if risk <= c1_at(d)",
     using=[posterior_mean, both_events, lemma_3_2.at(eta=1, delta="1/4")],
 )
-paper.constant("c1", "1/152", note="c1 in Lemma 2.1 for every d; c1_at(d) is larger, and tends to 1/140")
+paper.constant("c1", "1/152", note="The c1 in Lemma 2.1 for every d; c1_at(d) is larger, and tends to 1/140")
 paper.check("Lemma 2.1: c1 is universal", "c1 <= c1_at(d) < 1/140")

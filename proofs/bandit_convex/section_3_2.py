@@ -1,6 +1,6 @@
 """Section 3.2: learning u without learning W is slow. Lemmas 3.3, 3.4 and 2.2."""
 
-from verify import library, via
+from verify import cases, library, via
 
 from . import cited, gaussians
 from .notation import ANY_EPS, paper, quantity
@@ -16,7 +16,7 @@ holder = paper.assume(
     reason="the factor is the volume of the ball to the power 2/d",
 )
 paper.define("sobolev(k)", "k/(4*(k - 2))*(gamma(k)/gamma(k/2)/gamma(k/2 + 1))^(2/k)")
-paper.constant("C_32", "3*(2/(3*pi))^(2/3)", note="the least C in (31) and (32) that Sobolev's inequality gives")
+paper.constant("C_32", "3*(2/(3*pi))^(2/3)", note="The least C in (31) and (32) that Sobolev's inequality gives")
 small_ball = paper.check(
     "(32)",
     "ball(t, s) <= sobolev(d)*s^2/d^2*fisher(t) for d in 3..oo, t in 1..oo, s in (0, oo)",
@@ -52,7 +52,13 @@ below_one = paper.check(
         root.at(x="gamma(d)/gamma(d/2)/gamma(d/2 + 1)"),
     ],
 )
-paper.check("(32): the constant is largest at d = 3", "sobolev(3) == C_32 and 1 < C_32")
+at_three = paper.check("(32): the constant is largest at d = 3", "sobolev(3) == C_32 and 1 < C_32")
+paper.check(
+    "(32): the constant is universal",
+    "sobolev(d) <= C_32 for d in 3..oo",
+    using=[below_one, at_three],
+    by=cases("d >= 4"),
+)
 
 direction = paper.check(
     "Lemma 3.3: the choice of b",
@@ -76,7 +82,7 @@ lemma_3_3 = paper.check(
 second_branch = paper.check("(25): the second branch is at most 1", "f2(a1) <= 1 if norm(a1) <= 1 and norm(u) <= 1/2")
 decay = paper.check("(25): the weight decays", "weight(s, t)^2 <= exp(-2*pos(s - 1)) for s in [0, oo), t in (-oo, 1]")
 paper.define("dyadic", "1 + sum(4^(j + 1)*exp(-2*(2^j - 1)), j, 0, oo)")
-paper.bound("(25): the dyadic sum", "C_25", sup="dyadic", digits=10, note="the best constant of the sum in (25)")
+paper.bound("(25): the dyadic sum", "C_25", sup="dyadic", digits=10, note="The best constant of the sum in (25)")
 shells = paper.assume(
     "The dyadic shells",
     "weighted(t) <= ball(t, sqrt(r2))*leverage(t)"
@@ -104,7 +110,7 @@ layers = paper.assume(
     reason="Fubini's theorem, in place of the dyadic shells",
     using=[second_branch, decay],
 )
-paper.constant("C_24", "5/2", note="the constant of (24) and (26) for d >= 4; times C_32 for d = 3")
+paper.constant("C_24", "5/2", note="The constant of (24) and (26) for d >= 4; times C_32 for d = 3")
 area = paper.check("(24): the layers add up", "integral(y*2*x^2*exp(-2*(x - 1)), x, 1, oo) == C_24*y for y in R")
 one_round = paper.check(
     "(24)",
@@ -145,7 +151,7 @@ tower = paper.assume(
     using=[common_inverse, any_round, gaussians.chi2_tails, "(12)", "(33)"],
 )
 on_the_event = paper.check("(29)", "typical <= 4*C_24*g^2*eps^2*r2*n for d in 4..oo", using=[tower, all_rounds])
-paper.constant("c_30", "(3 - log(4))/2", note="the best c in (30) and (16)")
+paper.constant("c_30", "(3 - log(4))/2", note="The best c in (30) and (16)")
 paper.check("(30): the best rate", "c_30 == chi2_rate(4)", using=[gaussians.rate_is_best], extra=True)
 off_the_event = paper.check(
     "(30)", "atypical <= g^2*eps^2*exp(-c_30*d)*n", using=[tower, gaussians.chernoff.at(k=0, y=4)]
@@ -188,7 +194,7 @@ score_bound = paper.check(
 paper.define("budget", "g^2*eps^2*n/(r2*d^2)")
 martingale_moments = paper.assume(
     "The moments of a martingale in Hilbert space",
-    "score_norm(p) <= pinelis*n*g^2*eps^2/r2*sqrt(gaussian_moment(4)) for p in [1, 2]",
+    "score_norm(p) <= pinelis*n*g^2*eps^2/r2*sqrt(moment(4)) for p in [1, 2]",
     source="Pinelis (1994)",
     using=[score_bound, "(57)"],
 )
@@ -202,7 +208,7 @@ terminal = paper.check(
     "(36)",
     "terminal_norm(p) <= sqrt(3)*pinelis*budget for p in [1, 2]",
     using=[martingale_moments, jensen, gaussians.moments],
-    by=via("sqrt(gaussian_moment(4)) == sqrt(3)"),
+    by=via("sqrt(moment(4)) == sqrt(3)"),
 )
 
 paper.erratum(
@@ -272,7 +278,7 @@ for_every_d = paper.check(
     using=[rounded, summed.at(N="level_count")],
     extra=True,
 )
-paper.constant("C_34", "5.7", note="C in (15) and (34), for d >= 50")
+paper.constant("C_34", "5.7", note="The C in (15) and (34), for d >= 50")
 explicit_envelope = paper.check(
     "(34) with explicit constants",
     "cost <= C_34*log(e*d)^2*budget for d in 50..oo",

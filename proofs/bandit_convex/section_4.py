@@ -13,7 +13,7 @@ paper.definition("(37)", note="the event opnorm(W) <= 4 and norm(u) <= 3/8")
 
 # Lemma 4.1.
 quantity("bounded", of="d")  # the probability of (37)
-paper.constant("c_41", "(5/4 - log(9/4))/2", note="the best c in Lemma 4.1, where C = 2 serves")
+paper.constant("c_41", "(5/4 - log(9/4))/2", note="The best c in Lemma 4.1, where C = 2 serves")
 paper.check("Lemma 4.1: the best rate", "c_41 == chi2_rate(9/4)", using=[gaussians.rate_is_best], extra=True)
 union = paper.assume(
     "The union bound for (37)",
@@ -34,7 +34,7 @@ paper.check(
 # Lemma 4.2. The first step puts the parameters of (10) inside those of the others.
 in_the_event = paper.block(BOUNDED)
 parameters = paper.check("Lemma 4.2: the parameters", "eps^2/r2 <= 1/256 and eps <= 1/16 and sqrt(r2) >= 16*eps")
-paper.constant("varrho", "3*sqrt(5)/8", note="a bound on the norm of the minimiser")
+paper.constant("varrho", "3*sqrt(5)/8", note="A bound on the norm of the minimiser")
 offset = in_the_event.step(
     "Lemma 4.2: the second block of the minimiser", "norm(centre(u)) <= 8*eps/r*opnorm(W)*norm(u) <= 2*norm(u)"
 )
@@ -44,7 +44,7 @@ feasible = in_the_event.step(
     using=[offset],
     by=via("norm(centre(u))^2 <= 4*norm(u)^2"),
 )
-paper.constant("c_38", "growth(3/8)", note="the best c in (38) and (46)")
+paper.constant("c_38", "growth(3/8)", note="The best c in (38) and (46)")
 quadratic_gap = in_the_event.step(
     "(38)",
     "f(a1, a2) - f_min >= c_38*eps*norm(a1 - u)^2",
@@ -81,7 +81,7 @@ off_the_event = paper.assume(
     using=[crude, gaussians.chi2_tails],
 )
 paper.define("transfer(k)", "65/8*exp(-2*k) + 265/32*exp(-c_41*k)")
-paper.constant("C_39", "525/32", note="C in (39), where c = c_41")
+paper.constant("C_39", "525/32", note="The C in (39), where c = c_41")
 lemma_4_3 = paper.check(
     "(39)",
     "risk <= bounded_risk + transfer(d) <= bounded_risk + C_39*exp(-c_41*d)",
@@ -99,7 +99,7 @@ mean_gap = paper.assume(
     reason="the expectation of an inequality that holds at each point",
     using=[quadratic_gap, parameters, "(46)"],
 )
-paper.constant("c0", "1/596", note="c0 in Theorem 1.1, for d >= 100")
+paper.constant("c0", "1/596", note="The c0 in Theorem 1.1, for d >= 100")
 room = paper.check(
     "Theorem 1.1: the room left by the transfer",
     "c1_at(d) >= 0.007099 and transfer(d) <= 0.000142 and c_38*(0.007099 - 0.000142) >= c0 for d in 50..oo",
@@ -139,10 +139,10 @@ online_to_batch = paper.assume(
 paper.define("c2_cited", "2^(-5/2)*c2_block_cited")
 paper.define("c_eps_cited", "c2_cited/2")
 paper.define("c_regret_cited", "c0*sqrt(c_eps_cited)")
-paper.constant("c2", "1/365", note="c2 in Theorem 1.1, for d >= 100")
-paper.constant("c_eps", "1/366", note="the constant in (41)")
-paper.constant("c_regret", "8.77e-5", note="c in Corollary 1.2 and Theorem 5.2")
-paper.constant("C_regret", "100", note="C in Corollary 1.2")
+paper.constant("c2", "1/365", note="The c2 in Theorem 1.1, for d >= 100")
+paper.constant("c_eps", "1/366", note="The constant in (41)")
+paper.constant("c_regret", "8.77e-5", note="The c in Corollary 1.2 and Theorem 5.2")
+paper.constant("C_regret", "100", note="The C in Corollary 1.2")
 paper.define("tuned(x)", "sqrt(x*d^(5/2)/(g^2*n*log(e*d)))")
 tuning = paper.check(
     "(41)",

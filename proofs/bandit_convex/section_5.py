@@ -9,8 +9,8 @@ paper.definition("Algorithm 2", note="TubeLearn: `learners.tube_learn`")
 
 paper.erratum(
     "The last sentence of Theorem 5.1",
-    printed="d*gaussian_moment(2)/(16*d) > alpha for alpha in (0, 1]",
-    repaired="d*gaussian_moment(2)/(16*d) > alpha for alpha in (0, c1]",
+    printed="d*moment(2)/(16*d) > alpha for alpha in (0, 1]",
+    repaired="d*moment(2)/(16*d) > alpha for alpha in (0, c1]",
     survives="The left side is the risk of the estimate 0, which needs no query. So no lower bound matches (42) unless"
     " alpha < 1/16. Theorem 2.3 gives one for alpha <= c1. The bound (42) is not affected.",
 )
@@ -32,9 +32,9 @@ paper.gap(
 )
 
 # Theorem 5.2.
-paper.constant("c0_free", "lam*c0", note="c0 in Theorem 5.2")
+paper.constant("c0_free", "lam*c0", note="The c0 in Theorem 5.2")
 paper.define("c2_free_cited", "c2_cited/lam^2")
-paper.constant("c2_free", "c2/lam^2", note="c2 in Theorem 5.2")
+paper.constant("c2_free", "c2/lam^2", note="The c2 in Theorem 5.2")
 paper.define("C_free_cited", "256*c_eps_cited/lam^2")
 paper.constant("C_free", "2865", note="Theorem 5.2 holds for d >= 100 and T >= C_free*d^3/log(e*d)")
 for _route, (_estimation, _regret) in LOWER_BOUNDS.items():
