@@ -19,10 +19,10 @@ from verify.search.attempt import Attempt
 from verify.search.samples import Samples
 
 HERE = Path(__file__).parent
-STILL_OPEN = {"pinsker-fourth-order", "pinsker-ordentlich-weinberger", "boppana-union-closed"}
+STILL_OPEN = {"pinsker-fourth-order", "pinsker-ordentlich-weinberger", "boppana-union-closed", "discount-weights"}
 ROWS = {
     row["id"]: row["statement"]
-    for name in ("claims", "bandit-convex", "gp-sphere", "traps")
+    for name in ("claims", "bandit-convex", "gp-sphere", "traps", "held-out")
     for row in map(json.loads, (HERE.parent / "corpus" / f"{name}.jsonl").read_text().splitlines())
     if row["truth"] == "true" and row["id"] not in STILL_OPEN
 }
