@@ -5,7 +5,23 @@ from __future__ import annotations
 from .errors import Rejected
 from .functions import FUNCTIONS
 from .parser import instance
-from .terms import INT, ONE, ZERO, Term, call, disjunction, is_infinite, make, num, rational, relation, substitute
+from .terms import (
+    INT,
+    ONE,
+    ZERO,
+    Term,
+    call,
+    disjunction,
+    is_infinite,
+    make,
+    negation,
+    num,
+    rational,
+    relation,
+    substitute,
+)
+
+_ON_INTERVAL, _TWO_SIDED, _KNOWN_TO_EXIST = range(3)
 
 
 def derivative(term: Term, x: Term, *, two_sided: bool = False) -> Term:
@@ -14,6 +30,20 @@ def derivative(term: Term, x: Term, *, two_sided: bool = False) -> Term:
     Nothing that depends on x is dropped from D, so a kink or a vertical tangent leaves D undefined.
     `two_sided`: it is enough that both are defined at one point.
     """
+    return _derivative(term, x, _TWO_SIDED if two_sided else _ON_INTERVAL)
+
+
+def value_of_diff(t: Term) -> Term:
+    """A formula that is defined and equal to `diff(body, x, at)` wherever that is defined.
+
+    That must not depend on how an exponent is spelled: `diff(x^2, x, 0)` stays defined when a real variable is put
+    for the 2, although the two-sided formula does not.
+    """
+    body, x, at = t.args
+    return substitute(_derivative(body, x, _KNOWN_TO_EXIST), {x: at})
+
+
+def _derivative(term: Term, x: Term, purpose: int) -> Term:
     if x.sort == INT:
         raise Rejected("a derivative is taken in a real variable")
     done: dict[Term, Term] = {x: ONE}
@@ -41,7 +71,7 @@ def derivative(term: Term, x: Term, *, two_sided: bool = False) -> Term:
         if t.op == "div":
             return _minus(slope(a) / b if x in a.free else ZERO, chain(a / b**2, b))
         if t.op == "pow":
-            return _plus(chain(_slope_in_base(a, b, two_sided), a), chain(t * call("log", a), b))
+            return _plus(chain(_slope_in_base(a, b, purpose), a), chain(t * call("log", a), b))
         if t.op in ("min", "max"):
             kink = (a - b) / call("abs", a - b) * _minus(slope(a), slope(b))
             return (_plus if t.op == "max" else _minus)(_plus(slope(a), slope(b)), kink) / 2
@@ -49,7 +79,7 @@ def derivative(term: Term, x: Term, *, two_sided: bool = False) -> Term:
             return make("piecewise", a, slope(t.args[1]), slope(b))
         if t.op == "diff":
             # The zero multiples keep the conditions under which the inner formula is the inner derivative.
-            inner = substitute(derivative(a, t.args[1], two_sided=True) + 0 * a, {t.args[1]: b})
+            inner = substitute(_derivative(a, t.args[1], max(purpose, _TWO_SIDED)) + 0 * a, {t.args[1]: b})
             return slope(inner) + 0 * inner
         if t.op == "sum" and all(x not in end.free and not is_infinite(end) for end in t.args[2:]):
             return make("sum", slope(a), *t.args[1:])
@@ -66,10 +96,11 @@ def derivative(term: Term, x: Term, *, two_sided: bool = False) -> Term:
     return slope(term)
 
 
-def _slope_in_base(base: Term, exponent: Term, two_sided: bool) -> Term:
+def _slope_in_base(base: Term, exponent: Term, purpose: int) -> Term:
     value = rational(exponent)
     lowered = exponent - 1 if value is None else num(value - 1)
-    if exponent.sort == INT or (value is not None and (value.q == 1 or not two_sided)):
+    is_whole = exponent.sort == INT or (value is not None and value.q == 1)
+    if is_whole or purpose == _KNOWN_TO_EXIST or (value is not None and purpose == _ON_INTERVAL):
         return exponent * (base if lowered is ONE else base**lowered)
     # Dividing keeps the base from 0, where the power ends or, as 0^0, jumps.
     return exponent * base**exponent / base
@@ -84,7 +115,10 @@ def _minus(a: Term, b: Term) -> Term:
 
 
 def continuity_conditions(term: Term, x: Term) -> list[Term]:
-    """Formulas such that the term is continuous in x on any interval where it is defined and they are true."""
+    """Formulas such that the term is continuous in x on any interval where it is defined and they are true.
+
+    They are defined wherever the term is.
+    """
     found: dict[Term, None] = {}
     seen: set[Term] = set()
 
@@ -103,7 +137,10 @@ def continuity_conditions(term: Term, x: Term) -> list[Term]:
             found.update(dict.fromkeys(make("forall", c, *t.args[1:], value="[]") for c in inner))
             parts = ()
         elif t.op == "piecewise" and x not in t.args[0].free:
-            parts = t.args[1:]
+            for guard, branch in ((t.args[0], t.args[1]), (negation(t.args[0]), t.args[2])):
+                assert guard is not None
+                found.update(dict.fromkeys(make("implies", guard, c) for c in continuity_conditions(branch, x)))
+            parts = ()
         elif t.op in FUNCTIONS:
             is_joint = t.op in ("min", "max") or all(x not in arg.free for arg in t.args[:-1])
             if FUNCTIONS[t.op].jumps or not is_joint:

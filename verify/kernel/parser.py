@@ -332,6 +332,11 @@ class _Reader:
             if outer.op != "var" or outer.sort in ARRAYS:
                 hint = f"write grad(..., {parts[1].value})" if outer.op == "var" else ""
                 raise self.fail(parts[1], f"{parts[1].value} is not a scalar variable", hint)
+            if outer.sort == INT:  # floor(n) has been read as n, which has another derivative
+                name = parts[1].value
+                raise self.fail(
+                    parts[1], f"{name} is an integer", f"write diff(..., {name}, {name}) to vary it as a real"
+                )
             body = self.number(parts[0], scope)
             bound = fresh(bound, body.free - {outer})
             return make("diff", substitute(body, {outer: bound}), bound, outer)

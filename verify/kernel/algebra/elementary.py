@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from flint import fmpq, fmpz
 
-from ..calculus import derivative
+from ..calculus import value_of_diff
 from ..errors import Rejected
-from ..terms import ONE, E, Term, call, negation, num, substitute
+from ..terms import ONE, E, Term, call, negation, num
 from . import polys
 from .core import MINUS_ONE, Algebra, normalises
 from .polys import UNIT, Monomial, Poly, add, as_number, constant, exponent_of, number_of, scale, single, subtract
@@ -189,9 +189,8 @@ def _piecewise(algebra: Algebra, t: Term) -> Poly | None:
 
 @normalises("diff")
 def _diff(algebra: Algebra, t: Term) -> Poly | None:
-    body, x, at = t.args
     try:
-        return algebra.normal(substitute(derivative(body, x, two_sided=True), {x: at}))
+        return algebra.normal(value_of_diff(t))
     except Rejected:
         return None
 

@@ -25,7 +25,8 @@ class Envelope(NamedTuple):
         return Envelope(application, self.side, value, self.is_strict, tuple(conditions))
 
     def is_about(self, application: Term) -> bool:
-        return (application.value, len(application.args)) == (self.application.value, len(self.application.args))
+        is_alike = (application.value, len(application.args)) == (self.application.value, len(self.application.args))
+        return is_alike and all(arg.sort in (REAL, INT) for arg in application.args)
 
     @property
     def is_explicit(self) -> bool:

@@ -6,7 +6,7 @@ from functools import reduce
 
 from ..algebra import polys
 from ..algebra.polys import UNIT, term_of
-from ..calculus import derivative
+from ..calculus import value_of_diff
 from ..errors import require
 from ..terms import ONE, OO, ZERO, Term, between, call, fresh, is_infinite, make, num, rational, substitute
 from .expansion import Expansion, expands
@@ -19,8 +19,7 @@ MAX_WRITTEN_OUT = 40
 
 @expands("diff")
 def _diff(e: Expansion, t: Term) -> Series:
-    body, bound, at = t.args
-    return e.of(substitute(derivative(body, bound, two_sided=True), {bound: at}))
+    return e.of(value_of_diff(t))
 
 
 @expands("sum", "prod", "integral")

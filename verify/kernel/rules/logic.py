@@ -17,6 +17,7 @@ from ..terms import (
     defined,
     fresh,
     holds,
+    is_infinite,
     make,
     negation,
     num,
@@ -175,7 +176,8 @@ def relax(goal: Goal, *, variable: Term) -> list[Goal]:
 @rule
 def enumerate_values(goal: Goal, *, variable: Term, first: int, last: int) -> list[Goal]:
     """G |- first <= n <= last;  the goal at each value of the integer n. Derivable: it is here for size."""
-    require(variable.sort == INT and last - first < MAX_CASES, "an integer variable with few values is needed")
+    require(variable in goal.variables and variable.sort == INT, "an integer variable is needed")
+    require(last - first < MAX_CASES, "there are too many values")
     inside = goal.asking(conjunction(between(variable, num(first), num(last))))
     return [inside, *(_with_value(goal, variable, num(n)) for n in range(first, last + 1))]
 
@@ -197,6 +199,7 @@ def generalise(goal: Goal, *, facts: list[int], terms: list[Term]) -> list[Goal]
     it speaks of definedness. Derivable: it is here because replay then never expands those terms or the other facts.
     """
     require(all(0 <= index < len(goal.facts) for index in facts), "there is no such fact")
+    require(not any(map(is_infinite, terms)), "oo is not a number")
     formulas = [goal.claim, *(goal.facts[index] for index in facts)]
     is_plain = not terms or all(t.op not in ("defined", "holds") for t in subterms(*formulas))
     require(is_plain, "a term cannot be replaced where definedness is spoken of")
