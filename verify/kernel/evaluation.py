@@ -14,7 +14,7 @@ from .enclosures import RANGES
 from .errors import Rejected, TooLarge
 from .functions import FUNCTIONS
 from .goals import Goal
-from .intervals import Interval
+from .intervals import ONE_ONLY, UNIT, Interval
 from .sorts import SIGNATURES
 from .special_ranges import MAX_ORDER
 from .terms import BOOL, INT, NEGATED, Term, between, is_infinite, num, relation, substitute, subterms
@@ -151,6 +151,10 @@ class Evaluator:
         inner = self.at(x, self.value(at))
         inner.value(body)
         try:
+            if any(t.op == "integral" and t.free for t in subterms(body)):
+                # The formula has the integrand at one point. The integral must exist on both sides of it.
+                point, step = self.interval(at), Interval.of(fmpq(1, 2 ** (ctx.prec // 2)))
+                self.at(x, point + UNIT * step * (abs(point) + ONE_ONLY)).value(body)
             return inner.value(_derivative_formula(body, x))
         except (Undefined, Rejected):  # the derivative may exist where its formula does not
             raise Unknown from None
