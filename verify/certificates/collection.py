@@ -11,7 +11,7 @@ from ..kernel.errors import InputError, Rejected
 from .checking import replay
 from .files import certificates_in, read_text
 from .format import Certificate
-from .graph import foundations
+from .graph import circular, foundations
 
 
 @dataclass
@@ -62,7 +62,8 @@ def replay_files(
                 else:
                     done[path].error = f"it cites {cited['label']}, whose certificate is missing, damaged or changed"
         pending = list(dict.fromkeys(cited for path in pending for cited in cites[path] if cited not in done))
-    return [_judged(done[path], [done[other] for other in foundations(path, cites)], cites) for path in paths]
+    on_cycles = circular(cites)
+    return [_judged(done[path], [done[other] for other in foundations(path, cites)], on_cycles) for path in paths]
 
 
 def _texts(paths: list[Path], done: dict[Path, Replayed]) -> Iterator[tuple[Path, str]]:
@@ -77,7 +78,7 @@ def _index(folder: Path) -> dict[tuple[str, str], Path]:
     return {(found.digest, found.label): path for path, found in certificates_in(folder).items()}
 
 
-def _judged(top: Replayed, below: list[Replayed], cites: dict[Path, list[Path]]) -> Replayed:
+def _judged(top: Replayed, below: list[Replayed], on_cycles: set[Path]) -> Replayed:
     if top.error:
         return top
     for other in below:
@@ -86,7 +87,7 @@ def _judged(top: Replayed, below: list[Replayed], cites: dict[Path, list[Path]])
             return replace(top, error=f"it rests on {name}, which does not replay")
         if other.certificate.verdict in ("refuted", "undefined"):
             return replace(top, error=f"it rests on {name}, which is {other.certificate.verdict}")
-        if other.path in foundations(other.path, cites):
+        if other.path in on_cycles:
             return replace(top, error=f"it rests on {name}, whose citations run in a circle")
     unproved = [other.certificate.label for other in below if other.certificate.verdict != "proved"]
     prose = [label for other in (top, *below) for label in other.certificate.assumes]

@@ -14,6 +14,7 @@ from ..kernel.terms import Term, make, subterms, var
 from .format import Json
 
 MAX_ARITY = 100
+MAX_DEPTH = 1_000  # of a proof: a replay holds the goals on the way to a step, each with the facts of those before
 
 
 class Choices(dict[str, Any]):
@@ -63,6 +64,7 @@ def read_steps(steps: Sequence[Any]) -> list[Proof]:
     """The proofs that the steps make up, with their choices still as text."""
     roots: list[Proof] = []
     premises: list[dict[int, Proof]] = []
+    depths: list[int] = []
     for number, step in enumerate(steps):
         is_step = isinstance(step, dict) and set(step) <= {"step", "of", "rule", "with"}
         is_step = is_step and isinstance(step.get("rule"), str) and isinstance(step.get("with", {}), dict)
@@ -74,8 +76,11 @@ def read_steps(steps: Sequence[Any]) -> list[Proof]:
         match step.get("of"):
             case None:
                 roots.append(proof)
+                depths.append(1)
             case [int(parent), int(index)] if 0 <= parent < number and index >= 0 and index not in premises[parent]:
                 premises[parent][index] = proof
+                depths.append(depths[parent] + 1)
+                require(depths[-1] <= MAX_DEPTH, f"a proof may be {MAX_DEPTH} steps deep")
             case _:
                 raise Rejected(f"step {number} does not name a free premise of an earlier step")
     return roots

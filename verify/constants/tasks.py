@@ -71,6 +71,8 @@ def _kept(task: Task) -> Found | None:
             certificate.asymptotic.get(key) != claim.get(key) for key in ("claim", "constants", "parameters", "limits")
         ):
             return None
+    elif certificate.asymptotic:
+        return None
     return Found(certificate, next(iter(sharpness), None), was_kept=True)
 
 

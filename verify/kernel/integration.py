@@ -120,7 +120,7 @@ def _bounded(evaluator: Evaluator, term: Term, body: Term, t: Term, a: arb, b: a
 
 def _look_for_a_gap(evaluator: Evaluator, term: Term, body: Term, t: Term, a: arb, b: arb) -> None:
     """Bisects toward a place where the body is not seen to be defined, and tries the simplest fractions there."""
-    lo, hi = Interval(a, b).rational_ends()
+    lo, hi = Interval(a, a).rational_ends()[1], Interval(b, b).rational_ends()[0]  # moved inward, if at all
     pending = [(lo, hi)] if lo is not None and hi is not None and lo < hi else []
     for _ in range(200):
         if not pending:
@@ -172,14 +172,14 @@ def quadrature(integrand: Integrand, a: arb, b: arb) -> acb:
     if b > a * 2**200 > 0:  # Arb halves the range, which would take too long to reach the small end
         middle = (a * b).sqrt().mid()
         return quadrature(integrand, a, middle) + quadrature(integrand, middle, b)
-    failures: list[Exception] = []
+    failures: list[BaseException] = []
 
     def guarded(z: acb, is_analytic: bool) -> acb:
         try:
             return acb(0) if failures else integrand(z, is_analytic)
         except Unknown:
             return acb("nan")
-        except Exception as error:  # raised again outside Arb's loop, which zeros end quickly
+        except BaseException as error:  # Arb's loop would ignore even Ctrl-C. Zeros end it quickly
             failures.append(error)
             return acb(0)
 

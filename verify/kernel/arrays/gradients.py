@@ -49,8 +49,7 @@ def gradient(f: Term, x: Term) -> Term:
             case "plus":
                 return total((first, weight), (last, weight))
             case "scale":
-                product = dot(last, weight) if y.sort == VECTOR else make("trace", times(transpose(last), weight))
-                parts = [scale(product, of_number(first))] if x in first.free else []
+                parts = [scale(_inner(last, weight), of_number(first))] if x in first.free else []
                 return plus(*parts, *([pull(last, scale(first, weight))] if x in last.free else []))
             case "times":
                 left = make("outer", weight, last) if y.sort == VECTOR else times(weight, transpose(last))
@@ -62,7 +61,7 @@ def gradient(f: Term, x: Term) -> Term:
             case "inv":
                 return pull(first, scale(MINUS_ONE, times(transpose(y), weight, transpose(y))))
             case "derived":
-                return pull(first, weight)
+                return pull(first, weight) if x in first.free else scale(ZERO * _inner(y, weight), x)
         raise SortError(f"there is no formula for the gradient of {y.op}(...)")
 
     return of_number(f) if x in f.free else scale(ZERO, x)
@@ -88,6 +87,10 @@ def hessian(f: Term, x: Term) -> Term:
     slope = gradient(f, x)
     # A constant gradient stays in the formula, which must be undefined wherever that is.
     return jacobian(slope) if x in slope.free else scale(ZERO, make("outer", slope, slope))
+
+
+def _inner(x: Term, y: Term) -> Term:
+    return dot(x, y) if x.sort == VECTOR else make("trace", times(transpose(x), y))
 
 
 def _applied(matrix: Term, y: Term, is_transposed: bool = False) -> Term:

@@ -34,9 +34,7 @@ def value_of(evaluator: Evaluator, t: Term) -> Any:
     first, last = args[0], args[-1]
     if t.op in ("eye", "zeros", "partial_trace", "eigenvalue"):
         last = evaluator.integer(t.args[-1])
-    sizes = [x.nrows() * x.ncols() for x in args if isinstance(x, fmpq_mat | arb_mat)]
-    entries = last * last if t.op in ("eye", "zeros") else sizes[0] * sizes[1] if t.op == "kron" else sum(sizes)
-    evaluator.work.spend(entries)
+    evaluator.work.spend(last * last if t.op in ("eye", "zeros") else _cost(t.op, args))
     match t.op:
         case "rows" | "cols":
             return fmpq(first.nrows() if t.op == "rows" else first.ncols())
@@ -88,6 +86,18 @@ def value_of(evaluator: Evaluator, t: Term) -> Any:
         case "equals":
             return _vanishes(evaluator, minus(*t.args), first - last)
     return _is_positive(evaluator, minus(t.args[1], t.args[0]), last - first, ">=" if t.op == "preceq" else ">")
+
+
+def _cost(op: str, args: list[Any]) -> int:
+    """The entries that are read and written, and a share of the products, which FLINT forms quickly."""
+    first, last = args[0], args[-1]
+    sizes = [x.nrows() * x.ncols() for x in args if isinstance(x, fmpq_mat | arb_mat)]
+    if op in ("kron", "outer"):
+        return int(sizes[0] * sizes[1])
+    if op in ("times", "opnorm", "det", "inv"):
+        written = (first.nrows() if op == "times" else first.ncols()) * last.ncols()
+        return int(sum(sizes) + written + sizes[0] * last.ncols() // 16)
+    return int(sum(sizes))
 
 
 def matrix_of(table: Sequence[Sequence[Value]]) -> Matrix:

@@ -32,6 +32,8 @@ def closes_by_series(w: Workspace) -> bool:
     if closes(w, 0):
         return True
     lo, hi = map(arb, w.boxes[2 * w.top : 2 * w.top + 2])
+    if not (lo.is_finite() and hi.is_finite()):
+        return False
     outer, ctx.cap = ctx.cap, ctx.prec // BITS_PER_TERM + 1
     try:
         half = (hi - lo) / 2

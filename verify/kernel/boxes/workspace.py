@@ -20,6 +20,7 @@ from .tape import CONSTANT, SUM, Tape
 
 MAX_ORDER = 9
 MAX_TERMS = 500  # of a Taylor polynomial
+MAX_COEFFICIENTS = 5_000_000  # of all the models of a tape
 MAX_PENDING = 400  # boxes that wait while a tree is walked
 SCRATCH = 4  # models besides those of the nodes
 
@@ -117,6 +118,8 @@ def constant(term: Term, precision: int) -> tuple[Interval, bool]:
 def workspace(tape: Tape, box: Box, order: int, memory: Memory) -> Workspace:
     nodes, dimension = tape.nodes, len(tape.variables)
     table, models = monomials(dimension, order), len(nodes) + SCRATCH
+    if models * table.up_to[-1] > MAX_COEFFICIENTS:
+        raise TooLarge(f"the Taylor models of a statement may have {MAX_COEFFICIENTS} terms in all")
     first, args, weights = [0], list[int](), list[fmpq]()
     for node in nodes:
         args += node.args
