@@ -25,11 +25,8 @@ ENDS = ("-1", "0", "1", "2", "n", "n - 1", "n + 2", "2*n")
 
 def random_goal(rng):
     body = " + ".join("*".join(rng.sample(FACTORS, rng.randint(1, 2))) for _ in range(rng.randint(1, 2)))
-    op, least, edge = (
-        rng.choice(("sum", "sum", "prod", "integral")),
-        rng.randint(-1, 2),
-        rng.choice(("[-1", "[0", "(0")),
-    )
+    op = rng.choice(("sum", "sum", "prod", "integral"))
+    least, edge = rng.randint(-1, 2), rng.choice(("[-1", "[0", "(0"))
     hi = "oo" if op != "prod" and rng.random() < 0.2 else rng.choice(ENDS)
     statement = parse_expression(f"{op}({body}, k, {rng.choice(ENDS)}, {hi}) for n in {least}..oo, x in {edge}, 1]")
     goal = opened(Goal((), (), statement.formula))
