@@ -20,7 +20,12 @@ from .phrases import PHRASES
 
 MAX_CASES_SHOWN = 3
 _SILENT = ("evident", "cite", "intro", "choose", "forget")
-_REFLECTED = {"log": "Take logarithms", "exp": "Take exponentials", "power": "Raise both sides to a power"}
+_REFLECTED = {
+    "log": "Take logarithms",
+    "exp": "Take exponentials",
+    "power": "Raise both sides to a power",
+    "sin": "Take sines",
+}
 
 
 class Line(NamedTuple):

@@ -28,6 +28,8 @@ AXIOMS: dict[str, Axiom] = {
     "exp_reflects_eq": Axiom("a == b for a in R, b in R if exp(a) == exp(b)", "exp increases"),
     "power_reflects_le": Axiom("a <= b for a in [0, oo), b in [0, oo), n in 1..oo if a^n <= b^n", "x^n increases"),
     "power_reflects_lt": Axiom("a < b for a in [0, oo), b in [0, oo), n in 1..oo if a^n < b^n", "x^n increases"),
+    "power_reflects_eq": Axiom("a == b for a in [0, oo), b in [0, oo), n in 1..oo if a^n == b^n", "x^n increases"),
+    "sin_reflects_zero": Axiom("x == 0 for x in (-pi, pi) if sin(x) == 0", "the zeros of sin are the multiples of pi"),
     "lambertw": Axiom("lambertw(x)*exp(lambertw(x)) == x for x in [-1/e, oo)", "the definition of W"),
     "gamma_duplication": Axiom(
         "gamma(2*x) == 2^(2*x - 1)*gamma(x)*gamma(x + 1/2)/sqrt(pi) for x in (0, oo)", "DLMF 5.5.5"

@@ -82,14 +82,20 @@ def exponentials(problem: Problem) -> Iterator[Option]:
     yield Option("exponentials", methodcaller("axiom", f"exp_reflects_{_SUFFIX[problem.op]}", *sides), cost)
 
 
-@move(*INEQUALITIES, order=SPECIFIC + 6)
+@move(*SIGNED, order=SPECIFIC + 6)
 def powers(problem: Problem) -> Iterator[Option]:
     """a + b*root: raises both sides to the power that removes the root."""
     is_algebraic = not any(atom.free and atom.op in (*GROWING, "log") for atom in problem.atoms)
     for atom in problem.atoms:
         by_power = polys.by_powers(problem.poly, atom)
         root = lcm(*(e.denominator for e in by_power))
-        if root == 1 or root > 6 or not atom.free or atom.op == "exp" or len({e % 1 for e in by_power}) != 2:
+        if (
+            root == 1
+            or root > 6
+            or (problem.term.free and not atom.free)
+            or atom.op == "exp"
+            or len({e % 1 for e in by_power}) != 2
+        ):
             continue
         with_root = {m: c for m, c in problem.poly.items() if any(a is atom and e.denominator > 1 for a, e in m)}
         rest = subtract(problem.poly, with_root)
@@ -99,16 +105,26 @@ def powers(problem: Problem) -> Iterator[Option]:
             yield Option(f"whether {condition}", methodcaller("split", condition), 1)
         elif sign:
             large, small = (with_root, scale(rest, -1)) if sign == POSITIVE else (rest, scale(with_root, -1))
+            is_deep = any(is_sum(other) and other.depth > atom.depth for other in problem.atoms)
             cost = 0 if (is_algebraic or difficulty([atom])[0]) and atom.op != "var" else 1 if atom.op != "var" else 2
-            yield Option(f"raise to the power {root}", partial(_by_powers, problem, small, large, root), cost)
+            yield Option(f"raise to the power {root}", partial(_by_powers, problem, small, large, root), cost + is_deep)
 
 
 def _by_powers(problem: Problem, small: Poly, large: Poly, root: int, hole: Hole) -> None:
     a, b = term_of(small), term_of(large)
-    if problem.algebra.sign(small) & NEGATIVE:
+    if problem.algebra.sign(small) & NEGATIVE and problem.op != "==":
         hole, trivial = hole.split(relation(a, ">="))
         trivial.combine([relation(b, ">=")], [relation(a, "<")])
     hole.axiom(f"power_reflects_{_SUFFIX[problem.op]}", a, b, num(root))
+
+
+@move("==", order=SPECIFIC + 6)
+def sines(problem: Problem) -> Iterator[Option]:
+    """An identity between angles becomes an algebraic one."""
+    angles = [m[0][0] for m in problem.poly if len(m) == 1 and m[0][1] == 1 and m[0][0].op in ("asin", "atan", "pi")]
+    if len(angles) == len(problem.poly) > 1:
+        whole = lcm(*(int(c.q) for m, c in problem.poly.items() if m[0][0].op != "pi"))
+        yield Option("sines", methodcaller("axiom", "sin_reflects_zero", term_of(scale(problem.poly, whole))), 0)
 
 
 def with_atom_replaced(problem: Problem, atom: Term, value: Poly) -> Poly:
