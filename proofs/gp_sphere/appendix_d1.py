@@ -1,6 +1,6 @@
 """Appendix D.1: the peak and its width on the circle."""
 
-from verify import induction
+from verify import Lemma, induction
 
 from .appendix_h3 import peak
 from .notation import gp
@@ -11,7 +11,7 @@ zonal = gp.check("(34)", "b(N, x, z) == zonal(N, cos(rho(x, z))) for N in 0..oo"
 
 
 @gp.lemma("(27), in the angle", "zonal(N, cos(r)) == dirichlet(N, r)/(2*pi) for d in 1..1, N in 0..oo, r in R")
-def cosines(proof):
+def cosines(proof: Lemma) -> None:
     chain = proof.chain("zonal(N, cos(r))")
     chain.step("(27), cosines", "== sum(dim(n)/area*cos(n*r), n, 0, N)", using=[legendre_on_circle])
     chain.step("(27), dimensions", "== dirichlet(N, r)/(2*pi)", by=induction("N"))
@@ -35,7 +35,7 @@ closed_form = gp.check("(29)", "dirichlet(N, t) == sine_ratio(N, t) for N in 0..
 
 
 @gp.lemma("Remark D.1, half height", "dirichlet(N, t)/dirichlet(N, 0) <= 1/2 for t in [pi/N, pi]")
-def half_height(proof):
+def half_height(proof: Lemma) -> None:
     chain = proof.chain("dirichlet(N, t)/dirichlet(N, 0)")
     chain.step("(30)", "== sin((N + 1/2)*t)/((1 + 2*N)*sin(t/2))", using=[closed_form])
     chain.step("(31)", "<= 1/((1 + 2*N)*sin(pi/(2*N)))")

@@ -1,6 +1,6 @@
 """Appendix D.2, (35)-(42) and property 1: the hard function is a sum of two Gegenbauer polynomials."""
 
-from verify import cases, induction
+from verify import Lemma, cases, induction
 
 from .appendix_d1 import closed_form, cosines, zonal
 from .appendix_h1 import contiguous, legendre_as_gegenbauer, maximum
@@ -17,7 +17,7 @@ rescaled = gp.check(
 
 
 @gp.lemma("(42), d >= 2", "zonal(N, t) == (C(N, t) + C(N - 1, t))/area for d in 2..oo, t in [-1, 1]")
-def telescoped(proof):
+def telescoped(proof: Lemma) -> None:
     chain = proof.chain("zonal(N, t)")
     chain.step("(36)", "== sum(dim(n)*scale_35(n)*G(n, t), n, 0, N)/area", using=[rescaled])
     chain.step("(37)", "== sum(dim_formula(n)*scale_35(n)*G(n, t), n, 0, N)/area")

@@ -87,6 +87,7 @@ summed = shells.step(
     using=[distances, squared_tail.at(r="r_top(i)")],
     extra=True,
 )
+gp.check("(63), antipode", "acos(-t) == pi - acos(t) for t in [-1, 1]")
 chain = shells.chain("sum_62(K, I) for K in (0, oo)")
 by_distance = [
     chain.step("(63)", "== sum_63(K, I)", using=[distances]),

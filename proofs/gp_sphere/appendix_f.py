@@ -1,5 +1,7 @@
 """Appendix F: the maximum information gain. `noise` is the paper's lambda, and gain(theta) is gamma_T(S^d)."""
 
+from verify import Lemma
+
 from .appendix_h3 import dimensions
 from .notation import gp
 from .section_2 import eigenvalues, sandwich
@@ -18,7 +20,7 @@ head_and_tail = gp.assume(
 )
 
 gp.define("C_91", "exp(1/theta^2)*C_limit/area")
-eigenvalue_upper = gp.check("(91)", "lam(n) <= area*C_91*decay(n) for n in 1..oo", using=[sandwich])
+eigenvalue_upper = gp.check("(91)", "lam(n) <= area*C_91*decay(n) for n in 1..oo", using=[eigenvalues, sandwich])
 
 gp.define("c_92", "theta/exp(d + 1)")
 gp.define("C_92", "(d + 2)*(1 + 2*log(1 + 1/noise^2) + C_91/noise^2)")
@@ -46,14 +48,14 @@ second_term = gp.check(
 simplified = gp.check(
     "(92)",
     "gain <= C_92*(M^d*log(T) + T*tail_92(c_92, M)) for T in 2..oo, M in 1..oo",
-    using=[converges.at(c="c_92"), head_and_tail, first_term, second_term, eigenvalues],
+    using=[converges.at(c="c_92"), head_and_tail, first_term, second_term],
 )
 
 gp.define("tail_95(c, M)", "(c*M)^(-M)/log(c*M)")
 
 
 @gp.lemma("(93)-(95)", "tail_92(c, M) <= tail_95(c, M) for c in (0, oo), M in 1..oo if c*M > 1")
-def geometric(proof):
+def geometric(proof: Lemma) -> None:
     chain = proof.chain("tail_92(c, M)")
     chain.step("(93)", "<= sum((c*M)^(-n), n, M + 1, oo)")
     chain.step("(94)", "<= integral((c*M)^(-s), s, M, oo)")

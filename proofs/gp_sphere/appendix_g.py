@@ -39,18 +39,16 @@ chain = line.chain("b_G(N, x) for N in 0..oo")
 chain.step("(106)", "== sum(c_n(n)^2*exp(-(c_G - a)*x^2)*hermite(n, sqrt(2*c_G)*x)*hermite(n, 0), n, 0, N)")
 chain.step("(107)", "== front_107*hermite_sum(N, sqrt(2*c_G)*x)")
 
-HALVED = {
-    "note": "F7. The Christoffel-Darboux formula has 2^(N+1) for 2^N. Here u is sqrt(2c) x, and both sides are divided"
-    " by the factor in front of the sum in (107).",
-    "survives": "The factor cancels in (105), and no theorem uses it.",
-}
+UNUSED = "The factor cancels in (105), and no theorem uses it."
 AWAY_FROM_0 = "for N in 0..oo, u in R if u != 0"
 christoffel = gp.erratum(
     "(108)",
     printed=f"hermite_sum(N, u) == darboux(N, u)/(2^N*factorial(N)) {AWAY_FROM_0}",
     repaired=f"hermite_sum(N, u) == darboux(N, u)/(2^(N + 1)*factorial(N)) {AWAY_FROM_0}",
     by=induction("N"),
-    **HALVED,
+    note="F7. The Christoffel-Darboux formula has 2^(N+1) for 2^N. Here u is sqrt(2c) x, and both sides are divided by"
+    " the factor in front of the sum in (107).",
+    survives=UNUSED,
 )
 by_parity = gp.check("(109), parity", f"darboux(N, u) == one_term_109(N, u) {AWAY_FROM_0}")
 gp.erratum(
@@ -58,16 +56,17 @@ gp.erratum(
     printed=f"hermite_sum(N, u) == one_term_109(N, u)/(2^N*factorial(N)) {AWAY_FROM_0}",
     repaired=f"hermite_sum(N, u) == one_term_109(N, u)/(2^(N + 1)*factorial(N)) {AWAY_FROM_0}",
     using=[christoffel, by_parity],
-    **HALVED,
+    note="F7. It has the factor of (108).",
+    survives=UNUSED,
 )
 
 gp.erratum(
     "Appendix G.1, the peak",
     printed="abs(b_G(N, x)) <= b_G(N, 0) for N in 1..6 where a = 1, theta = 2/3",
-    repaired="abs(exp(-(c_G - a)*x^2)*hermite_sum(N, sqrt(2*c_G)*x)) <= hermite_sum(N, 0) for N in 1..6, x in [-1, 1]"
-    " where a = 1, theta = 2/3",
-    note="F11. Property 1 fails on the whole line, where the kernel carries a factor exp(a x^2). The unit interval needs it"
-    " only on [-1, 1], where the repair checks it for low degrees.",
+    repaired="abs(exp(-(c_G - a)*x^2)*hermite_sum(N, sqrt(2*c_G)*x)) <= hermite_sum(N, 0)"
+    " for N in 1..6, x in [-1, 1] where a = 1, theta = 2/3",
+    note="F11. Property 1 fails on the whole line, where the kernel carries a factor exp(a x^2). The unit interval"
+    " needs it only on [-1, 1], where the repair checks it for low degrees.",
     by=each("N"),
     survives="No theorem uses it.",
 )

@@ -1,6 +1,6 @@
 """Appendix H.2: how many centres a shell around a cell can hold."""
 
-from verify import cases
+from verify import Lemma, cases
 
 from .notation import gp
 
@@ -17,7 +17,7 @@ gp.define("C_115", "exp(log_ball_packing(d))*(1 + sqrt(d + 1))^(d + 1)")
     "0 <= old_count(j, i) <= C_115*max(i, 1)^(d + 1) for w in (0, oo), j in 1..oo, i in 0..oo",
     covers=["(115)", "Lemma H.6"],
 )
-def old_shells(proof):
+def old_shells(proof: Lemma) -> None:
     proof.assume(
         "Packing of a ball",
         "0 <= old_count(j, i) <= exp(log_ball_packing(d))*((sqrt(d + 1)*w + (i + 1)*w/2)/w)^(d + 1)",

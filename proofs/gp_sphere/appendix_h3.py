@@ -10,11 +10,17 @@ gp.define("U_pair(N, xi)", "gegenbauer(N, 1, cos(xi)) + gegenbauer(N - 1, 1, cos
 gp.define("half_angles(N, xi)", "2*sin((N + 1/2)*xi)*cos(xi/2)/sin(xi)")
 gp.define("sine_ratio(N, xi)", "sin((N + 1/2)*xi)/sin(xi/2)")
 
-AT_PI = {"note": "U4. At xi = pi it is 0/0.", "survives": "(124) is true at pi as well."}
+
 line_125 = "U_pair(N, xi) == sin((N + 1)*xi)/sin(xi) + sin(N*xi)/sin(xi) == half_angles(N, xi)"
 line_126 = "half_angles(N, xi) == sine_ratio(N, xi)"
 inside = [
-    gp.erratum(label, printed=f"{line} for xi in (0, pi]", repaired=f"{line} for xi in (0, pi)", **AT_PI)
+    gp.erratum(
+        label,
+        printed=f"{line} for xi in (0, pi]",
+        repaired=f"{line} for xi in (0, pi)",
+        note="U4. At xi = pi it is 0/0.",
+        survives="(124) is true at pi as well.",
+    )
     for label, line in (("(125)", line_125), ("(126)", line_126))
 ]
 chebyshev_pair = gp.check(

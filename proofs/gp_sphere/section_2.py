@@ -113,7 +113,7 @@ eigenvalue_lower = gp.erratum(
     "(8)",
     printed="lam(n) >= lam_lower(n) for n in 0..oo",
     repaired=f"lam(n) >= lam_lower(n) {EVERY_DEGREE}",
-    using=[sandwich],
+    using=[eigenvalues, sandwich],
     covers=["(8)", "Lemma 2.9"],
     note="U2. At n = 0 and d = 1 the bound divides by 0^(1/2). Elsewhere it holds with the explicit constant C_8.",
     survives="Lemma 4.1 needs it only at n = N >= 1.",

@@ -15,7 +15,7 @@ from verify.search.elimination import by_elimination
 from verify.search.engine import Search
 from verify.search.hints import Instance, at
 
-UNKNOWN = " where f(x) = unknown, g(x) = unknown, big(x) = sum(f(k)*besseli(k, exp(x)), k, 1, 200)"
+UNKNOWN = " where f(x) = unknown, g(x) = unknown, big(x) = gamma(1 + g(x)^2)*cos(g(2*x))"
 X, Y, N = var("x"), var("y"), var("n", INT)
 
 

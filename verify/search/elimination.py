@@ -39,7 +39,11 @@ def by_elimination(goal: Goal) -> Proof | None:
         seen: set[object] = set()
         for steps in _chains(algebra, algebra.normal(term), op, facts, seen):
             hole, last = Hole(goal), steps[-1]
-            hole.combine(*([s.fact.formula, s.factor] for s in steps), [relation(term_of(last.rest), last.op)])
+            rest = relation(term_of(last.rest), last.op)
+            factors = hole.combine(*([step.fact.formula, step.factor] for step in steps), [rest])
+            for formula in (step.fact.formula for step in steps if step.fact.formula not in goal.facts):
+                # |u| >= u needs no facts, and other bounds on |u| may hide it from the sign test.
+                factors[formula].stated().apply("generalise", facts=[], terms=[])
             if all(is_evident(part.goal) for part in hole.open_holes()):
                 return hole.proof()
     except Rejected:

@@ -3,7 +3,7 @@
 from verify import Check
 
 from ..appendix_d2 import normalised
-from ..appendix_d3 import eigenvalues, exact_norm
+from ..appendix_d3 import exact_norm
 from ..appendix_e1 import caps, enough_steps, log_delta
 from ..notation import gp
 from .overlaps import ON_CIRCLE, on_sphere
@@ -20,7 +20,7 @@ def hard_instance(d: int, degree: int, width: str, ratio: str, lowest: str, high
     norm = gp.check(
         f"{title}, norm",
         f"3*norm(N) <= B if B >= B_over_eps_d{d}*eps {setting}",
-        using=[exact_norm.at(theta=1, **at), value, eigenvalues],
+        using=[exact_norm.at(theta=1, **at), value],
     )
     leak = gp.check(f"{title}, leak", f"{lowest} <= 2*y(N, cos(r)) <= {highest} for r in [w/2, pi - w/2] {setting}")
     outside = gp.check(

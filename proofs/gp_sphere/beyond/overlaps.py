@@ -112,7 +112,7 @@ leak = gp.check("Overlap, d = 2, leak", f"abs(2*y(N, cos(r))) <= 0.28 for r in [
 one_centre = gp.check(
     "Overlap, d = 2, one centre", f"F(N, r)^2 <= (0.28*eps)^2 for r in [w/2, pi - w/2] {SPHERE}", using=[leak]
 )
-AT_SPHERE = {"d": 2, "N": 10, "w": "0.6"}
+AT_SPHERE = {"d": "2", "N": "10", "w": "0.6"}
 other_centres = gp.check(
     "Overlap, d = 2, all centres",
     "sum(F(N, other_angle(d, N, w, j, m))^2, m, 2, centres) <= sum((0.28*eps)^2, m, 2, centres)"

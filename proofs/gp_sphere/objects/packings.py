@@ -45,8 +45,8 @@ class Packing:
         """Row j holds, for each centre, the supremum of (f/eps)^2 over the j-th cell."""
         with ctx.workprec(BITS + 2 * degree):
             exact = profile(degree, len(self.centres[0]) - 1)
-            shape, turns = arb_poly(2 * exact), [root.real for root, _ in exact.derivative().complex_roots()]
-            heights = [(t, _square(shape(t))) for t in turns]
+            shape, turns = arb_poly(2 * exact), exact.derivative().numer().complex_roots()
+            heights = [(t.real, _square(shape(t.real))) for t, _ in turns]
 
             def supremum(lo: arb, hi: arb) -> arb:
                 # The lower half of the cell has the opposite inner products.
@@ -77,7 +77,7 @@ class _Cell:
         self.walls += [_plus(self.centre, _scaled(z, -1)) for z in others]
         self.near = self.walls[: _NEIGHBOURS + 1]
         if len(self.centre) == 2:
-            rays = [[n[1], -n[0]] for n in self.near]
+            rays: list[Point] = [[n[1], -n[0]] for n in self.near]
         else:
             rays = [_cross(m, n) for m, n in combinations(self.near, 2)]
         self.corners = list(self._candidates([_scaled(ray, sign) for ray in rays for sign in (1, -1)]))
