@@ -164,6 +164,10 @@ def test_vectors_are_typeset():
     assert all(part in typeset for part in (r"\langle v, A^{-1} v\rangle", r"v\right\|^{2}", r"R}^{d \times d}"))
 
 
+def test_a_name_with_a_superscript_gets_no_second_one():
+    assert latex("inv(K_star) < transpose(A') + x'^2").count(r"})^{") == 3
+
+
 def test_mathml_is_made_for_every_statement():
     assert all(mathml(claim + XY).startswith("<math") for claim in random_claims(60))
 

@@ -37,6 +37,7 @@ def audit():
     for text in HOSTILE:
         paper.erratum(text, printed="1/x > 0 for x in [0, 1]", repaired="2 > 1", note=text, survives=text)
     paper.check("unreadable", r"\input{x} <b>")
+    paper.erratum("vectors", printed="norm(u_star) <= t for d in 1..oo, u_star in R^d, t in [0, 1]")
     paper.gap("a gap", HOSTILE[3])
     return paper.audit(jobs=1)
 
@@ -66,7 +67,7 @@ def test_html_is_one_file_with_the_findings_first_and_text_as_text(audit, tmp_pa
     assert all("src" not in a and ("href" not in a or a["href"][1:] in ids) for _, a in page.tags)
     assert all(text in page.text for text in HOSTILE)
     assert page.text.index("It needs T >= 4.") < page.text.index("step proved, rests on assumed")
-    assert "fully proved" in page.text
+    assert "fully proved" in page.text and "Direct, from" in page.text
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")

@@ -46,7 +46,7 @@ def run(options: Namespace) -> int:
     for audit in audits:
         _print(audit, options)
     for path in options.report:
-        write_report(audits, path)
+        write_report(audits, path, options.jobs)
         print(f"Wrote {path}.", file=sys.stderr if options.json else sys.stdout)
     status = Status.OK
     for audit in audits:

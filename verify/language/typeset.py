@@ -165,12 +165,16 @@ class _Writer:
         if kind == "div":
             return rf"\frac{{{self.at(parts[0])}}}{{{self.at(parts[1])}}}", _FRACTION
         if kind == "pow":
-            base = self.at(parts[0], _ATOM)
-            is_log = base.startswith(r"\log") or (base.endswith("}") and "^" in base and _bare(parts[0]).kind == "name")
-            return (_fenced("(", base, ")") if is_log else base) + f"^{{{self.exponent(parts[1])}}}", _POWER
+            return self.raised(parts[0], self.exponent(parts[1]))
         if kind in ("call", "abs", "root", "factorial"):
             return self.call(node.value or {"root": "sqrt"}.get(kind, kind), parts)
         raise InputError(f"{kind} cannot be typeset")
+
+    def raised(self, node: Node, exponent: str) -> tuple[str, int]:
+        """A logarithm gets brackets, since its power reads two ways, and so does a name with a superscript."""
+        base = self.at(node, _ATOM)
+        needs_brackets = base.startswith(r"\log") or ("^" in base and _bare(node).kind == "name")
+        return (_fenced("(", base, ")") if needs_brackets else base) + f"^{{{exponent}}}", _POWER
 
     def number(self, node: Node) -> tuple[str, int]:
         text = show_number(node.value)
@@ -236,8 +240,10 @@ class _Writer:
             return rf"\mathrm{{e}}^{{{exponent}}}", _POWER
         if shape in _FENCES:
             return _fenced(_FENCES[shape][0], ", ".join(args), _FENCES[shape][1]), _ATOM
+        if name == "array":
+            return _fenced("[", ", ".join(args), "]"), _ATOM
         if shape in (("transpose", 1), ("inv", 1)):
-            return self.at(parts[0], _ATOM) + ("^{-1}" if name == "inv" else r"^{\top}"), _POWER
+            return self.raised(parts[0], "-1" if name == "inv" else r"\top")
         if shape == ("gegenbauer", 3):
             return f"C_{{{args[0]}}}^{{({args[1]})}}" + _fenced("(", args[2], ")"), _ATOM
         if name in _INDEXED and len(args) == 2:

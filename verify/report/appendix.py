@@ -9,11 +9,12 @@ from ..audit.results import Audit, Result
 from ..kernel.errors import InputError
 from ..language.letters import greek_name
 from ..language.typeset import latex_clauses
+from ..workers import Workers
 from .files import SIGNATURE
 from .findings import abridged
 from .proofs import outline
 from .terminal import VACUOUS, status_word
-from .view import Sentence, View, standing, what_is_known, witness_sentence, written
+from .view import Sentence, View, made_for, standing, what_is_known, witness_sentence, written
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=25mm]{geometry}
@@ -24,6 +25,7 @@ _PREAMBLE = r"""\documentclass{article}
 \begingroup
 \raggedright\setlength{\parskip}{5pt plus 2pt}\setlength{\lineskip}{5pt}\setlength{\lineskiplimit}{2pt}"""
 _MAX_FORMULA = 3_000
+_MAX_CITES = 3  # A proof with more is told by what it cites.
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#%&_"},
     **{character: f"$\\{character}$" for character in "${}"},
@@ -36,8 +38,8 @@ _ESCAPES = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0308\u030a\u030b\u030c\u0327", "`'^~=u\"rHvc", strict=True))
 
 
-def render(audits: Sequence[Audit]) -> str:
-    paragraphs = [paragraph for audit in audits for paragraph in _Appendix(audit).paragraphs()]
+def render(audits: Sequence[Audit], workers: Workers) -> str:
+    paragraphs = [paragraph for audit in audits for paragraph in _Appendix(audit).paragraphs(workers)]
     parts = [f"% {SIGNATURE}\n{_PREAMBLE}", *filter(None, paragraphs), "\\endgroup\n\\end{document}\n"]
     return "\n\n".join(parts)
 
@@ -77,8 +79,9 @@ class _Appendix(View):
     def sentence(self, sentence: Sentence) -> str:
         return written(sentence, escaped, self.maths)
 
-    def paragraphs(self) -> Iterator[str]:
+    def paragraphs(self, workers: Workers) -> Iterator[str]:
         audit = self.audit
+        outlines = made_for([result for result in self.proved if len(result.cites) <= _MAX_CITES], outline, workers)
         yield rf"\section{{Certified computations: {escaped(audit.title)}}}"
         yield escaped(self.headline) + (
             " Each proof below outlines a certificate that was replayed in exact and interval arithmetic."
@@ -87,7 +90,7 @@ class _Appendix(View):
         sections = {
             "Constants": list(self.constants()),
             "Corrections": [paragraph for result in self.flaws for paragraph in self.correction(result)],
-            "Proofs": [paragraph for result in self.proved for paragraph in self.proof(result)],
+            "Proofs": [text for result in self.proved for text in self.proof(result, outlines.get(result.label, []))],
             "Not certified": list(self.not_certified()),
             "Notation": [";\\quad\n".join(map(self.maths, audit.definitions))] if audit.definitions else [],
         }
@@ -112,12 +115,11 @@ class _Appendix(View):
             )
         yield escaped(self.consequence(result))
 
-    def proof(self, result: Result) -> Iterator[str]:
+    def proof(self, result: Result, sentences: list[Sentence]) -> Iterator[str]:
         yield f"{_run_in(result.label, standing(result) + VACUOUS * result.may_be_vacuous)} {self.maths(result.text)}"
         cited = [f"This uses {escaped(abridged(result.cites))}."] if result.cites else []
         assumed = [f"It assumes {escaped(abridged(result.assumes))}."] if result.assumes else []
-        sentences = [] if result.cites and len(result.cites) > 3 else map(self.sentence, outline(result))
-        yield "\n".join([r"\emph{Proof.}", *sentences, *cited, *assumed]) + r"\nobreak\ $\square$"
+        yield "\n".join([r"\emph{Proof.}", *map(self.sentence, sentences), *cited, *assumed]) + r"\nobreak\ $\square$"
 
     def not_certified(self) -> Iterator[str]:
         for result in (*self.unsettled, *self.assumptions):

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..audit.results import Audit
 from ..certificates.files import store
 from ..kernel.errors import InputError
+from ..workers import Workers
 
 _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".tex": "appendix"}
 # Each report starts with a comment that says so. A file without it is someone's own, such as the manuscript.
@@ -25,10 +26,11 @@ def report_path(text: str) -> Path:
     return Path(text)
 
 
-def write_report(audits: Sequence[Audit], path: Path) -> None:
+def write_report(audits: Sequence[Audit], path: Path, jobs: int | None = None) -> None:
     _check_target(path)
-    text = import_module(f".{_FORMATS[path.suffix.lower()]}", __package__).render(audits)
-    store(path, text)
+    writer = import_module(f".{_FORMATS[path.suffix.lower()]}", __package__)
+    with Workers(jobs) as workers:
+        store(path, writer.render(audits, workers))
 
 
 def _check_target(path: Path) -> None:

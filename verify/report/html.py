@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
@@ -13,22 +12,29 @@ from markupsafe import Markup
 
 from ..audit.results import STATUSES, Audit, Result
 from ..language.typeset import mathml
+from ..workers import Workers
 from . import diagrams, margins
 from .files import SIGNATURE
 from .findings import abridged
 from .proofs import outline
 from .terminal import VACUOUS, evidence, printable, status_word
-from .view import Sentence, View, standing, what_is_known, witness_sentence, written
+from .view import Sentence, View, made_for, standing, what_is_known, witness_sentence, written
 
-# CPU seconds for each paper's plots of claims that hold. Those of findings are always drawn.
-PLOT_SECONDS = 3
+MAX_PLOTS = 100  # of claims that hold. Those of findings are always drawn.
 _MARKS = {"proved": "✓", "refuted": "✗", "undefined": "∅", "assumed": "≡", "evidence": "~", "definition": "="}
 
 
 class Page(View):
     def __init__(self, audit: Audit) -> None:
         super().__init__(audit)
-        self.plots_end = time.process_time() + PLOT_SECONDS
+        self.plots: dict[str, margins.Plot | None] = {}
+        self.outlines: dict[str, list[Sentence]] = {}
+
+    def illustrated(self, workers: Workers) -> Page:
+        holding = [result for result in self.proved if result.grid and "at" in result.grid]
+        self.plots = made_for(self.flaws + holding[:MAX_PLOTS], margins.plot_of, workers)
+        self.outlines = made_for(self.proved, outline, workers)
+        return self
 
     def maths(self, text: str) -> Markup:
         return Markup(mathml(text, self.shared))
@@ -45,9 +51,6 @@ class Page(View):
     def anchor(self, label: str) -> str:
         return "c" + sha256(f"{self.audit.name} {label}".encode(errors="replace")).hexdigest()[:10]
 
-    def plot(self, result: Result) -> margins.Plot | None:
-        return margins.plot_of(result) if result.witness or time.process_time() < self.plots_end else None
-
 
 @cache
 def environment() -> Environment:
@@ -58,13 +61,13 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    helpers = (abridged, evidence, outline, standing, status_word, what_is_known, witness_sentence)
+    helpers = (abridged, evidence, standing, status_word, what_is_known, witness_sentence)
     templates.globals |= {helper.__name__: helper for helper in helpers}
     templates.globals |= {"diagrams": diagrams, "margins": margins, "marks": _MARKS, "vacuous": VACUOUS}
     return templates
 
 
-def render(audits: Sequence[Audit]) -> str:
-    pages = map(Page, audits)
+def render(audits: Sequence[Audit], workers: Workers) -> str:
+    pages = [Page(audit).illustrated(workers) for audit in audits]
     template = environment().get_template("report.html")
     return printable(template.render(audits=audits, pages=pages, statuses=STATUSES, signature=SIGNATURE))

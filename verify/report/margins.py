@@ -13,6 +13,7 @@ from ..audit.results import Result
 from ..kernel.errors import InputError, Rejected
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work
 from ..kernel.parser import parse_term
+from ..kernel.sorts import ARRAYS
 from ..kernel.statements import Domain, Statement
 from ..kernel.terms import Term, call, conjuncts, is_infinite, margin, num
 from ..kernel.witness import admits
@@ -50,7 +51,7 @@ def plot_of(result: Result) -> Plot | None:
         if not margins or (statement.claim.op == "==" and result.witness is None):
             return None
         point = {domain.variable: parse_term(texts[domain.name]) for domain in statement.domains}
-        used = [domain for domain in statement.domains if domain.variable in statement.claim.free]
+        used = [d for d in statement.domains if d.variable in statement.claim.free and d.variable.sort not in ARRAYS]
         for domain in sorted(used, key=lambda domain: (domain.is_integer, -used.index(domain)))[:3]:
             with suppress(*_FAILURES):
                 if plot := _along(domain, statement, margins, point, texts):
@@ -65,7 +66,8 @@ def _margin(relation: Term) -> Term:
 
 
 def _value(evaluator: Evaluator, term: Term) -> float:
-    value = float(evaluator.interval(term).ball().mid())
+    ball = evaluator.interval(term).ball()
+    value = 0.0 if ball.contains(0) and ball.rad() < 1e-20 else float(ball.mid())  # Rounding error is not drawn.
     if not abs(value) < 1e200:
         raise Unknown
     return value

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..audit.results import Audit, Result
+from ..workers import Workers
 from .files import SIGNATURE
 from .findings import abridged
 from .summary import code, plain
@@ -17,7 +18,7 @@ _METHOD = (
 )
 
 
-def render(audits: Sequence[Audit]) -> str:
+def render(audits: Sequence[Audit], _: Workers) -> str:
     blocks = [block for audit in audits for block in _Report(audit).blocks()]
     return printable("\n\n".join([f"<!-- {SIGNATURE} -->", *filter(None, blocks)])) + "\n"
 

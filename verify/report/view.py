@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..audit.results import Audit, Item, Result
 from ..kernel.errors import InputError
 from ..language.typeset import latex
+from ..workers import Stopped, Workers
 from .terminal import asymptotic_sentence, evidence, status_word
 
 
@@ -25,6 +26,8 @@ class Maths(NamedTuple):
 
 
 Sentence = list[Prose | Maths]
+Made = TypeVar("Made")
+_SECONDS_EACH = 2
 
 
 class View:
@@ -82,6 +85,12 @@ class View:
             return latex(text, self.shared)
         except InputError:
             return None
+
+
+def made_for(results: list[Result], make: Callable[[Result], Made], workers: Workers) -> dict[str, Made]:
+    """An illustration for each label. One that fails or takes too long is left out, and costs no report."""
+    outcomes = workers.map(make, results, _SECONDS_EACH)
+    return {result.label: made for result, made in outcomes if not isinstance(made, Stopped)}
 
 
 def witness_sentence(result: Result) -> Sentence:
