@@ -100,7 +100,8 @@ class Planner:
         grid = check.options.get("grid")
         texts = list(texts_in([by, *using]))
         definitions = self.paper.vocabulary.definitions_for(texts, clauses) if texts else ""
-        fingerprint = fingerprint_of(heading.verdict, using, by, definitions, instances, f"{limit:g} {search:g}")
+        seconds = f"{limit:g} {search:g}" if instances else f"{search:g}"
+        fingerprint = fingerprint_of(heading.verdict, using, by, definitions, instances, seconds)
         axes = dict(grid) if grid else None
         return Job(heading, limit, search, using, labels, by, definitions, instances, axes, fingerprint=fingerprint)
 
