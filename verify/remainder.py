@@ -9,7 +9,7 @@ from flint import fmpq
 
 from .budget import Budget, OutOfTime
 from .decide import decide
-from .falsify import is_opaque
+from .falsify import has_arrays, is_opaque
 from .falsify.probe import HOLDS, OUTSIDE, TIE, Probe
 from .falsify.recognition import rounded_within
 from .falsify.space import Point, Space
@@ -31,7 +31,7 @@ _MAX_TEXT = 160
 
 def verdict_elsewhere(statement: Statement, witness: Witness, budget: Budget) -> str:
     """Empty unless the statement holds right beside the witness."""
-    culprits = _isolating(statement, witness)
+    culprits = [] if has_arrays(statement) else _isolating(statement, witness)
     if not culprits:
         return ""
     decision = decide(_without(statement, witness, culprits), Budget(min(budget.left, _MAX_SECONDS)))
@@ -103,7 +103,7 @@ def _proved_parts(statement: Statement, budget: Budget) -> list[str]:
 def _proved_core(statement: Statement, budget: Budget) -> list[str]:
     """The largest of a few boxes that keep away from the ends, which is where a tight claim is usually hard."""
     notes: list[str] = []
-    for domains in _cores(statement):
+    for domains in () if has_arrays(statement) else _cores(statement):
         if domains == statement.domains or not _is_proved(statement._replace(domains=domains), budget.share(0.6)):
             break
         ranges = str(Statement(domains, (), TRUE)).partition(" for ")[2]

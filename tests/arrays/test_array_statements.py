@@ -58,6 +58,22 @@ def test_certificates_replay(text, verdict):
     assert result.verdict == replay(result.certificate).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("command", "claim", "status", "said"),
+    [
+        ("prove", "norm(u) <= 1", 1, "refuted at d = 1, u = array(2)"),
+        ("prove", "dot(u, u)/norm(u) >= 0", 1, "undefined at d = 1, u = array(0)"),
+        ("prove", "eigenvalue(outer(u, u), 1) >= 0", 3, "it holds at 26 of 26 grid points"),
+        ("grid", "norm(u) >= 0", 3, "holds at 251 of 251 grid points"),
+        ("fuzz", "norm(u) <= 1", 1, "refuted at d = 1"),
+    ],
+)
+def test_the_commands_take_arrays(verify_command, command, claim, status, said):
+    run = verify_command(command, f"{claim} for d in 1..oo, u in R^d", "--timeout", 3, "--jobs", 1)
+    assert run.status == status
+    assert said in " ".join(run.out.split())
+
+
 def test_a_kink_of_the_formula_is_no_witness_that_the_gradient_is_undefined():
     statement = parse("grad(norm(x)^3, x) == 3*norm(x)*x for x in R^2")
     assert confirm(statement, {"x": parse("[0, 0] == 0").formula.args[0]}) is None
