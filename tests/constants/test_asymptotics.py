@@ -134,7 +134,6 @@ GUARDED = {"claim": "x <= 0 for x in [1, 2] if x <= C", "constants": ["C"]}
         (LARGE | {"sequence": {"n": "k"}}, "refuted", "a value to each variable"),
         (SMALL | {"claim": "x^2 <= C*x for x in (0, oo)", "sequence": {"x": "k"}}, "refuted", "not shown to fail"),
         (SMALL | {"claim": "x != 0 for x in R", "sequence": {"x": "0"}}, "refuted", "not shown to fail"),
-        (LARGE | {"limits": ["n"]}, "proved", "malformed"),
     ],
 )
 def test_each_side_condition_of_the_reduction(fields, verdict, message):

@@ -14,11 +14,6 @@ from ..kernel.terms import Term, var
 from .format import Json
 from .steps import read_term
 
-_SHAPES = {
-    "written": str, "claim": str, "constants": list, "parameters": list, "limits": dict,
-    "values": dict, "thresholds": dict, "sequence": dict, "from": int,
-}  # fmt: skip
-
 
 def fields_of(claim: Asymptotic, written: str = "", **choices: Mapping[Term, Term]) -> Json:
     """`choices` are `values` and `thresholds`, or a `sequence`."""
@@ -37,10 +32,6 @@ def fields_of(claim: Asymptotic, written: str = "", **choices: Mapping[Term, Ter
 
 def statement_needed(fields: Json, verdict: str) -> Statement:
     """The statement whose proof gives the claim this verdict, which is `proved` or `refuted`."""
-    for key, value in fields.items():
-        texts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        is_sound = type(value) is _SHAPES.get(key) and all(isinstance(text, str) for text in texts)
-        require(is_sound, f"the part {key!r} of its asymptotic claim is malformed")
     constants = tuple(map(var, fields.get("constants", ())))
     try:
         statement = parse(fields.get("claim", ""), scope_of(constants))

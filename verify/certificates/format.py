@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from hashlib import sha256
 from typing import Any
@@ -18,6 +19,12 @@ VERDICTS = ("proved", "refuted", "undefined", "assumed", "open")
 
 Json = dict[str, Any]
 _ONE_ENTRY_A_LINE = ("asymptotic", "recorded", "cites", "instances", "proof")
+_ASYMPTOTIC_PARTS = {
+    "written": str, "claim": str, "constants": list, "parameters": list, "limits": dict,
+    "values": dict, "thresholds": dict, "sequence": dict, "from": int,
+}  # fmt: skip
+_WITNESS_PARTS = {"point": dict, "subterm": str, "sides": list}
+_RECORDED_PARTS: Json = {"grid": dict, "fuzz": dict, "reason": str, "experiment": str, "limit": int | float}
 
 
 @dataclass
@@ -87,7 +94,22 @@ def _check_shape(c: Certificate) -> None:
     require(all(isinstance(label, str) for label in c.assumes), "its assumptions must be texts")
     require(all(_is_texts(cited) and set(cited) == {"label", "digest"} for cited in c.cites), "a citation is malformed")
     require(all(map(_is_texts, c.instances)), "an instance is malformed")
-    require(not c.witness or _is_texts(c.witness.get("point")), "its witness is malformed")
+    _check_parts(c.witness, _WITNESS_PARTS, "point", "witness")
+    require(len(c.witness.get("sides", "ab")) == 2, "its witness should have two sides")
+    _check_parts(c.asymptotic, _ASYMPTOTIC_PARTS, "claim", "asymptotic claim")
+    is_bounded = set(c.asymptotic.get("thresholds", ())) <= set(c.asymptotic.get("limits", ()))
+    require(is_bounded, "a threshold is given to a variable that tends nowhere")
+    for key, kind in _RECORDED_PARTS.items():
+        require(key not in c.recorded or isinstance(c.recorded[key], kind), f"its record {key!r} is malformed")
+
+
+def _check_parts(parts: Json, kinds: Mapping[str, type], needed: str, name: str) -> None:
+    """Each list or object among them holds texts."""
+    require(not parts or needed in parts, f"its {name} is malformed: it has no {needed}")
+    for key, value in parts.items():
+        texts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+        is_sound = type(value) is kinds.get(key) and all(isinstance(text, str) for text in texts)
+        require(is_sound, f"the part {key!r} of its {name} is malformed")
 
 
 def _is_texts(value: object) -> bool:

@@ -66,10 +66,8 @@ def _kept(task: Task) -> Found | None:
     except (Rejected, ValueError):
         return None
     if isinstance(task.problem, Asymptotic):
-        claim = fields_of(task.problem)
-        if any(
-            certificate.asymptotic.get(key) != claim.get(key) for key in ("claim", "constants", "parameters", "limits")
-        ):
+        claim, keys = fields_of(task.problem, task.name), ("written", "claim", "constants", "parameters", "limits")
+        if any(certificate.asymptotic.get(key) != claim.get(key) for key in keys):
             return None
     elif certificate.asymptotic:
         return None

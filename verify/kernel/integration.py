@@ -120,7 +120,7 @@ def _bounded(evaluator: Evaluator, term: Term, body: Term, t: Term, a: arb, b: a
 
 def _look_for_a_gap(evaluator: Evaluator, term: Term, body: Term, t: Term, a: arb, b: arb) -> None:
     """Bisects toward a place where the body is not seen to be defined, and tries the simplest fractions there."""
-    lo, hi = Interval(a, a).rational_ends()[1], Interval(b, b).rational_ends()[0]  # moved inward, if at all
+    lo, hi = Interval(a, b).rational_ends()
     pending = [(lo, hi)] if lo is not None and hi is not None and lo < hi else []
     for _ in range(200):
         if not pending:
