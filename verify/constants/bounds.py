@@ -203,9 +203,9 @@ class _Search:
         elif bound.closed_form or (len(numbers) == 2 and self.is_narrow(*numbers)):
             bound.verdict = "enclosed"
         else:
-            side = "upper" if sign > 0 else "lower"
+            missing = "upper" if sign > 0 else "lower"
             is_unproved = self.outer is None and "in time" in self.reason
-            bound.reason = f"no {side} bound was proved in time" if is_unproved else self.reason
+            bound.reason = f"no {missing} bound was proved in time" if is_unproved else self.reason
         return bound
 
     def is_narrow(self, lo: fmpq, hi: fmpq) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -184,7 +185,7 @@ def _sharpness_label(label: str) -> str:
 def _remark(constant: Constant, number: str) -> str:
     sought: Sought | None = constant.sought if constant.value != UNKNOWN else None
     remarks = [
-        f"About {number}." * (number not in ("", constant.value)),
+        f"About {number}." * bool(number and not re.fullmatch(r"-?[\d.]+([/e]-?\d+)?", constant.value)),
         f"Depends on {', '.join(constant.depends_on)}." * bool(constant.depends_on),
         f"Found for {constant.condition}, and rounded the safe way." * bool(sought),
         constant.note,

@@ -56,6 +56,8 @@ def _draw(panel: Panel, axes: Axes) -> None:
         axes.axvline(panel.mark[1], color="k", linewidth=1, label=panel.mark[0])
     if panel.is_logarithmic:
         axes.set_xscale("log")
+    elif panel.is_discrete:
+        axes.locator_params("x", integer=True)
     _scale_heights(panel, marked, axes)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
     axes.grid(color="0.92")

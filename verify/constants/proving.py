@@ -15,6 +15,7 @@ from ..kernel.goals import Goal
 from ..kernel.replay import check
 from ..kernel.statements import Statement
 from ..kernel.witness import Witness
+from .landscape import has_binder
 
 if TYPE_CHECKING:
     from ..search.holes import Hole
@@ -62,6 +63,11 @@ class Prover(NamedTuple):
     def decide(self, statement: Statement, budget: Budget) -> Settled:
         if budget.left <= 0:
             return Settled(statement, Decision("open", reason="time ran out"))
+        if has_binder(statement.claim) and not (self.using or self.by):
+            # It is expected to be true, and each point that a refuter tries would cost a sum or an integral.
+            settled = self.complete(statement, lambda hole: None, budget.share(0.65))
+            if settled.decision.verdict == "proved":
+                return settled
         return Settled(statement, decide(statement, budget, using=self.using, by=self.by, scope=self.scope))
 
     def complete(self, statement: Statement, outline: Callable[[Hole], None], budget: Budget) -> Settled:

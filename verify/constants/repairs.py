@@ -98,7 +98,7 @@ def _edits(original: Original, digits: int, budget: Budget) -> list[Edit]:
 def _rounds(budget: Budget, has_one: Callable[[], bool]) -> Iterator[tuple[Callable[[], Budget], slice]]:
     """A short try at the sharpest form of each edit; then at looser ones; then, if all failed, a long one."""
     whole = budget.left
-    yield (lambda: Budget(min(whole / 6, budget.left))), slice(0, 1)
+    yield (lambda: Budget(min(whole / (6 if has_one() else 3), budget.left))), slice(0, 1)
     yield (lambda: Budget(min(whole / 5, budget.left))), slice(1, None)
     if not has_one():
         yield (lambda: budget.share(0.6)), slice(0, 1)
