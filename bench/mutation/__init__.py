@@ -1,0 +1,1 @@
+"""Mutation testing and branch coverage of the kernel."""

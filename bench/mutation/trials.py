@@ -1,0 +1,102 @@
+"""Tries mutants, each in a forked process, against the tests that reach them."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import resource
+import signal
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from .mutants import Mutant, install, live_functions
+from .suite import KERNEL, Test, Trace, forget
+
+MEMORY = 3 << 30
+Task = tuple[Mutant, str | None, set[tuple[str, str]]]  # a mutant, its last killer, and the tests that it has passed
+_judge: Judge
+
+
+def _try(task: Task) -> Task:
+    return task[0], _judge.killer(*task), task[2]
+
+
+class Judge:
+    def __init__(self, tests: Sequence[Test], traces: dict[str, Trace], seconds: float) -> None:
+        self.traces, self.seconds = traces, seconds
+        self.tests = {test.name: test for test in tests if traces[test.name].passed}
+        self.reaching: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for name in self.tests:
+            for file, arcs in traces[name].arcs.items():
+                for line in set(arcs[1::2]):
+                    self.reaching[file, line].append(name)
+        self.kills: dict[str, Counter[str]] = defaultdict(Counter)  # by file
+        self.controlled: set[str] = set()
+        live_functions()
+        forget()
+        gc.freeze()
+
+    def try_all(self, tasks: Sequence[Task], jobs: int) -> Iterator[Task]:
+        """Each task again, with the test that killed the mutant, if one did."""
+        global _judge
+        _judge = self
+        with multiprocessing.get_context("fork").Pool(jobs) as pool:
+            yield from pool.imap_unordered(_try, tasks, chunksize=20)
+
+    def killer(self, mutant: Mutant, likely: str | None, harmless: set[tuple[str, str]]) -> str | None:
+        """A test that fails, or does not end, with the mutant and passes without it. `harmless` gains the others."""
+        names = set().union(*(self.reaching[str(KERNEL / mutant.file), line] for line in mutant.lines))
+        names = {name for name in names if name in self.tests and self._version(name) not in harmless}
+        kills = self.kills[mutant.file]
+        order = sorted(
+            names, key=lambda name: (name != likely, self.traces[name].seconds / (1 + 9 * kills[name]), name)
+        )
+        passed, failed = self._run(mutant, order) if order else (0, False)
+        harmless.update(map(self._version, order[:passed]))
+        if not failed:
+            return None
+        name = order[passed]
+        if name not in self.controlled and self._run(None, [name])[1]:
+            del self.tests[name]
+            return self.killer(mutant, likely, harmless)
+        self.controlled.add(name)
+        kills[name] += 1
+        return name
+
+    def _version(self, name: str) -> tuple[str, str]:
+        return name, self.tests[name].version
+
+    def _run(self, mutant: Mutant | None, names: Sequence[str]) -> tuple[int, bool]:
+        """How many tests passed in the time allowed, and whether the next one failed."""
+        reading, writing = os.pipe()
+        if not (child := os.fork()):
+            try:
+                self._in_child(mutant, names, writing)
+            finally:
+                os._exit(0)
+        os.close(writing)
+        with open(reading, "rb") as pipe:
+            progress = pipe.read()
+        os.waitpid(child, 0)
+        if not progress:
+            raise RuntimeError(f"{mutant} could not be put in place")
+        return progress.count(b"."), not progress.endswith(b"$")
+
+    def _in_child(self, mutant: Mutant | None, names: Sequence[str], pipe: int) -> None:
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for stream in (1, 2):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        if mutant:
+            install(mutant)
+        os.write(pipe, b"^")
+        for name in names:
+            if time.process_time() > self.seconds:
+                break
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.5 + 3 * self.traces[name].seconds)
+            if not self.tests[name].passes():
+                return
+            os.write(pipe, b".")
+        os.write(pipe, b"$")

@@ -1,0 +1,152 @@
+"""Replay's reports, witnesses, and the helpers of the kernel that have branches of their own."""
+
+import pickle
+
+import pytest
+from flint import fmpq
+
+from verify.kernel import replay
+from verify.kernel.errors import Rejected
+from verify.kernel.goals import EVIDENT, Goal, Proof
+from verify.kernel.integration import simplest_between
+from verify.kernel.intervals import WHOLE, Interval
+from verify.kernel.parser import parse, parse_term
+from verify.kernel.replay import StepRejected, check, premises_of
+from verify.kernel.terms import make, negation, num, relation, var
+from verify.kernel.witness import confirm, failure, is_admissible, show_value
+
+X = var("x")
+
+
+def formula(text):
+    return parse(text).formula
+
+
+def point(**values):
+    return {name: parse_term(text) for name, text in values.items()}
+
+
+def test_a_rejection_names_its_step():
+    proof = Proof("intro", {}, {1: Proof("intro")})
+    with pytest.raises(StepRejected) as caught:
+        check(formula("0 < 1 and 2 < 1"), proof)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.path, error.rule) == ((1, 1), "evident") and error.reason.startswith("this is not evident: 2 < 1")
+
+
+@pytest.mark.parametrize("index", [-1, 2])
+def test_a_proof_of_no_premise_is_refused(index):
+    with pytest.raises(StepRejected, match=r"at the root \(intro\): there is no such premise"):
+        check(formula("0 < 1"), Proof("intro", {}, {index: EVIDENT}))
+
+
+@pytest.mark.parametrize("claim", [num(1), relation(X, "==", X)])
+def test_only_a_closed_formula_is_checked(claim):
+    with pytest.raises(Rejected, match="a closed formula is needed"):
+        check(claim, EVIDENT)
+
+
+def test_a_step_that_overflows_the_stack_is_rejected(monkeypatch):
+    def endless(*arguments):
+        return endless(*arguments)
+
+    monkeypatch.setattr(replay, "premises_of", endless)
+    with pytest.raises(StepRejected, match="too deep"):
+        check(formula("0 < 1"), EVIDENT)
+
+
+@pytest.mark.parametrize(
+    ("rule", "choices", "reason"),
+    [
+        ("trust", {}, "no such rule"),
+        ("have", {}, "the choices are formula"),
+        ("evident", {"index": 0}, "the choices are none"),
+        ("choose", {"index": True}, "wrong kind"),
+        ("have", {"formula": relation(X, ">")}, "out of scope"),
+        ("have", {"formula": "1 > 0"}, "wrong kind"),
+        ("forget", {"variables": 1}, "wrong kind"),
+        ("forget", {"variables": [1]}, "wrong kind"),
+        ("let", {"name": "y", "value": relation(num(1), ">")}, "wrong kind"),
+    ],
+)
+def test_choices_are_checked_before_a_rule_sees_them(rule, choices, reason):
+    with pytest.raises(Rejected, match=reason):
+        premises_of(Goal.of(formula("0 < 1")), rule, choices)
+
+
+def test_the_failure_of_a_statement_is_spelled_out():
+    statement = parse("x < n for n in 1..3, x in (0, 9] if x != 2")
+    assert str(failure(statement, point(n="1", x="pi"))) == (
+        "integer(1) and defined(pi) and 1 >= 1 and 1 <= 3 and pi > 0 and pi <= 9 and pi != 2 and pi >= 1"
+    )
+    assert failure(statement, point(n="1")) is None
+    assert failure(parse("holds(x > 0) for x in R"), point(x="0")) is None
+
+
+@pytest.mark.parametrize(
+    ("n", "x", "is_inside"),
+    [("1", "1", True), ("sqrt(2)^2", "1", True), ("3/2", "1", False), ("sqrt(2)", "1", False), ("1", "1/0", False),
+     ("0", "1", False), ("1", "1/2", False), ("1", "2", False), ("1", "0", False)],
+)  # fmt: skip
+def test_a_point_is_admissible_only_if_all_conditions_hold(n, x, is_inside):
+    assert is_admissible(parse("0 > 1 for n in 1..3, x in [0, 1] if 1/x < 2"), point(n=n, x=x)) is is_inside
+
+
+def test_a_point_gives_each_variable_a_closed_number():
+    statement = parse("0 > 1 for x in R")
+    for values in ({}, {"y": num(1)}, {"x": X}, {"x": relation(num(1), ">")}, {"x": num(1), "y": num(1)}):
+        assert not is_admissible(statement, values) and confirm(statement, values) is None
+
+
+@pytest.mark.parametrize(
+    ("claim", "text", "record"),
+    [
+        (
+            "x > 0 and x < 1",
+            "at x = 2, 2 < 1 is false",
+            {"verdict": "refuted", "subterm": "x < 1", "sides": ["2", "1"]},
+        ),
+        ("x < 0 or x < 1", "at x = 2, the claim is false", {"verdict": "refuted", "subterm": "x < 0 or x < 1"}),
+        ("1/(x - 2) > 0", "at x = 2, 1/(x - 2) has no value", {"verdict": "undefined", "subterm": "1/(x - 2)"}),
+    ],
+)
+def test_a_witness_says_what_fails(claim, text, record):
+    witness = confirm(parse(f"{claim} for x in R"), point(x="2"))
+    assert (str(witness), witness.to_json()) == (text, {**record, "point": {"x": "2"}})
+
+
+def test_a_witness_keeps_its_proof():
+    witness = confirm(parse("x < 1 for x in R"), point(x="2"), EVIDENT)
+    assert witness.proof is EVIDENT and witness.to_json() == {"verdict": "refuted", "point": {"x": "2"}}
+
+
+def test_blurred_sides_are_evaluated_again():
+    assert confirm(parse("(10^15 + x) - 10^15 < 1 for x in R"), point(x="pi")).sides == ("3.14159", "1")
+
+
+def test_a_witness_is_given_only_so_much_work():
+    statement = parse("0 > 1 for x in R if sum(sin(k*x), k, 1, 50) < 99")
+    assert is_admissible(statement, point(x="1")) and confirm(statement, point(x="1"))
+    assert not is_admissible(statement, point(x="1"), work=9) and not confirm(statement, point(x="1"), work=9)
+
+
+def test_values_that_are_barely_known_are_shown_as_ranges():
+    assert show_value(WHOLE) == "[-oo, oo]"
+    assert show_value(Interval.of(fmpq(1)).hull(Interval.of(fmpq(2)))) == "[1.00000, 2.00000]"
+
+
+def test_negation():
+    assert str(negation(parse("integer(x) and (x < 1 or x == 2) for x in R").claim)) == (
+        "floor(x) < x or x >= 1 and x != 2"
+    )
+    assert negation(make("and", relation(X, ">"), make("defined", X))) is None
+
+
+def test_terms_are_exact_and_stay_interned():
+    assert pickle.loads(pickle.dumps(X + 1)) is X + 1
+    with pytest.raises(TypeError, match="not an exact number"):
+        num(0.1)
+
+
+def test_the_simplest_fraction_in_a_negative_range():
+    assert simplest_between(fmpq(-3, 5), fmpq(-2, 5)) == fmpq(-1, 2)
