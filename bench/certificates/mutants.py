@@ -85,10 +85,10 @@ def domain(fields: Json, rng: Random, _: list[Json]) -> None:
     """Widens or closes a range, or drops the hypotheses."""
     holder, key = (fields["asymptotic"], "claim") if "asymptotic" in fields else (fields, "statement")
     edits = [
-        (r"in \(", "in ["), (r"(?<=in [\[(])[^,]+", "-oo"), (r"(?<=in [\[(])[^,]+", r"\g<0> - 1"), (r"in \[", "in ("),
-        (r"(in [\[(][^,]+, [^])]+)\)", r"\1]"), (r"(in [\[(][^,]+, )[^])]+[])]", r"\1oo)"), (r"in (\d+)", r"in \1 - 1"),
+        (r"in \(", "in ["), (r"(?<=in [\[(])[^,]+", "-oo"), (r"(?<=in [\[(])[^,]+", r"\g<0> - 1"),
+        (r"(in [\[(][^,]+, [^])]+)\)", r"\1]"), (r"(in [\[(][^,]+, )[^])]+[])]", r"\1oo)"),
         (r"in (\w+)\.\.oo", r"in [\1, oo)"), (r" if .*?(?= where |$)", ""), (r" and [^ ]+ \S+ [^ ]+", ""),
-        (r"(in [\[(][^,]+, )", r"\g<1>1 + "),
+        (r"(in [\[(][^,]+, )", r"\g<1>1 + "), (r"in \[", "in ("), (r"in (\d+)", r"in \1 - 1"),
     ]  # fmt: skip
     match, new = rng.choice([(m, new) for old, new in edits for m in re.finditer(old, holder[key])])
     holder[key] = (holder[key][: match.start()] + match.expand(new) + holder[key][match.end() :]).replace(

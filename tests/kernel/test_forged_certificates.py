@@ -1,6 +1,7 @@
 """A short run of `python -m bench.certificates`, and the forgeries that the long one or a review found."""
 
 import json
+import sys
 from dataclasses import replace
 
 import pytest
@@ -69,6 +70,12 @@ def test_a_part_that_a_report_could_not_show_is_rejected(name, key, parts):
     fields = sample(name)
     with pytest.raises(Rejected, match="malformed|two sides|tends nowhere"):
         replay(sealed({**fields, key: fields.get(key, {}) | parts}))
+
+
+def test_no_nesting_reaches_the_limit_of_recursion():
+    for depth in (21, *range(sys.getrecursionlimit() - 200, sys.getrecursionlimit())):
+        with pytest.raises(Rejected, match="nests too deep"):
+            replay('{"format": 1, "recorded": {"x": ' + "[" * depth + "]" * depth + "}}")
 
 
 def test_a_proof_that_is_too_deep_is_refused_before_it_is_replayed():

@@ -15,6 +15,7 @@ FORMAT = 1
 LOGIC = "verify logic 1"
 MAX_BYTES = 64_000_000
 MAX_STEPS = 500_000
+MAX_NESTING = 20
 VERDICTS = ("proved", "refuted", "undefined", "assumed", "open")
 
 Json = dict[str, Any]
@@ -76,6 +77,7 @@ def loads(text: str) -> tuple[Certificate, str]:
     except (ValueError, RecursionError):
         raise Rejected("its JSON nests too deep or has too long a number") from None
     require(isinstance(content, dict) and "format" in content, "it is not a certificate: it has no format number")
+    require(_nests_within(content, MAX_NESTING), f"its JSON nests too deep: the limit is {MAX_NESTING}")
     version, checksum = content.pop("format"), content.pop("checksum", "")
     require(type(version) is int and version == FORMAT, f"it has format {version!r}, and this release reads {FORMAT}")
     blank = Certificate()
@@ -110,6 +112,11 @@ def _check_parts(parts: Json, kinds: Mapping[str, type], needed: str, name: str)
         texts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
         is_sound = type(value) is kinds.get(key) and all(isinstance(text, str) for text in texts)
         require(is_sound, f"the part {key!r} of its {name} is malformed")
+
+
+def _nests_within(value: object, depth: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return depth >= 0 and all(_nests_within(part, depth - 1) for part in inner)
 
 
 def _is_texts(value: object) -> bool:
