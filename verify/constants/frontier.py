@@ -115,7 +115,7 @@ class Frontier:
     def advance(self, spot: Spot) -> bool:
         steps: list[fmpq] = []
         for _ in range(MAX_TURNS):
-            is_running_away = len(steps) > 3 and steps[-4:] == sorted(steps[-4:])
+            is_running_away = not self.is_nearest and len(steps) > 3 and steps[-4:] == sorted(steps[-4:])
             if is_running_away or not self._cross(spot):
                 break
             steps.append(abs(self.last - self.place(spot)))
