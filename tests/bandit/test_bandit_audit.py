@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 from flint import ctx
-from verify.papers.bandit_convex import paper
 
 from verify.kernel.evaluation import Evaluator
 from verify.kernel.parser import parse_expression
 from verify.papers import CERTIFICATES
+from verify.papers.bandit_convex import paper
 
 REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_text())["values"]
 

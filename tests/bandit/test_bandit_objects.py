@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
 from verify.papers.bandit_convex import experiment
 from verify.papers.bandit_convex.learners import explore_twice, simplex, tube_learn
 from verify.papers.bandit_convex.model import LAMBDA, HardFunction, Oracle, action_norm, cone, draw, hinge, tube_width

@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 from flint import arb, ctx
-from verify.papers.gp_sphere import gp
 
 from verify.audit.paper import expanded
 from verify.kernel.evaluation import Evaluator
 from verify.kernel.parser import parse_expression
 from verify.papers import CERTIFICATES
+from verify.papers.gp_sphere import gp
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 from flint import arb, ctx, fmpq
+
 from verify.papers.gp_sphere.objects import arrays, balls
 from verify.papers.gp_sphere.objects.packings import Packing, circle_packing, even_design, ring_packing
 
