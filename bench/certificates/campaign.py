@@ -20,7 +20,7 @@ from .mutants import mutated, sealed
 ROOT = Path(__file__).parents[2]
 REJECTED, UNCHANGED, NO_VERDICT = "rejected", "accepted, with its statement and verdict", "accepted, with no verdict"
 _JUDGED = ("digest", "verdict", "witness", "asymptotic", "instances")
-_SECONDS = 4
+_SECONDS = 20  # a witness that uses all the operations allowed takes about 11
 
 
 def certificates_under(*folders: Path) -> list[Json]:

@@ -203,7 +203,7 @@ class Reference:
                 value, error = mp.fsum(terms), MAX_TERMS**2 * max(map(abs, terms[-9:]))
             else:
                 raise Doubt
-        if not error < 1e-8 * abs(value):
+        if not error < 1e-8 * min(1, abs(value)):  # mpmath caps its estimate at 1, even for a divergent integral
             raise Doubt
         return value
 
