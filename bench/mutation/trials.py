@@ -47,12 +47,7 @@ class Judge:
 
     def killer(self, mutant: Mutant, likely: str | None, harmless: set[tuple[str, str]]) -> str | None:
         """A test that fails, or does not end, with the mutant and passes without it. `harmless` gains the others."""
-        names = set().union(*(self.reaching[str(KERNEL / mutant.file), line] for line in mutant.lines))
-        names = {name for name in names if name in self.tests and self._version(name) not in harmless}
-        kills = self.kills[mutant.file]
-        order = sorted(
-            names, key=lambda name: (name != likely, self.traces[name].seconds / (1 + 9 * kills[name]), name)
-        )
+        order = [name for name in self._by_promise(mutant, likely) if self._version(name) not in harmless]
         passed, failed = self._run(mutant, order) if order else (0, False)
         harmless.update(map(self._version, order[:passed]))
         if not failed:
@@ -62,8 +57,18 @@ class Judge:
             del self.tests[name]
             return self.killer(mutant, likely, harmless)
         self.controlled.add(name)
-        kills[name] += 1
+        self.kills[mutant.file][name] += 1
         return name
+
+    def _by_promise(self, mutant: Mutant, likely: str | None) -> list[str]:
+        """The tests that reach it. First come the quick, those that have killed, and those that reach rare lines."""
+        file, kills = str(KERNEL / mutant.file), self.kills[mutant.file]
+        promise = {name: 1.0 + 9 * kills[name] for line in mutant.lines for name in self.reaching[file, line]}
+        for line in range(mutant.lines.start, mutant.lines.stop + 3):
+            for name in promise.keys() & self.reaching[file, line]:
+                promise[name] += 300 / len(self.reaching[file, line])
+        names = promise.keys() & self.tests.keys()
+        return sorted(names, key=lambda name: (name != likely, self.traces[name].seconds / promise[name], name))
 
     def _version(self, name: str) -> tuple[str, str]:
         return name, self.tests[name].version
