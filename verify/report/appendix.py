@@ -25,7 +25,6 @@ _PREAMBLE = r"""\documentclass{article}
 \begingroup
 \raggedright\setlength{\parskip}{5pt plus 2pt}\setlength{\lineskip}{5pt}\setlength{\lineskiplimit}{2pt}"""
 _MAX_FORMULA = 3_000
-_MAX_CITES = 3  # A proof with more is told by what it cites.
 _ESCAPES = {
     **{character: f"\\{character}" for character in "#%&_"},
     **{character: f"$\\{character}$" for character in "${}"},
@@ -81,7 +80,7 @@ class _Appendix(View):
 
     def paragraphs(self, workers: Workers) -> Iterator[str]:
         audit = self.audit
-        outlines = made_for([result for result in self.proved if len(result.cites) <= _MAX_CITES], outline, workers)
+        outlines = made_for(self.proved, outline, workers)
         yield rf"\section{{Certified computations: {escaped(audit.title)}}}"
         yield escaped(self.headline) + (
             " Each proof below outlines a certificate that was replayed in exact and interval arithmetic."

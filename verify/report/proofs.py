@@ -11,10 +11,15 @@ from ..kernel.terms import Term
 from .view import Maths, Prose, Sentence
 
 MAX_SENTENCES = 8
+_SHORT_DERIVATION = 15  # steps
 
 
 def outline(result: Result) -> list[Sentence]:
-    lines = list(islice(explain_certificate(loads(result.certificate)[0]), MAX_SENTENCES + 1))
+    """Nothing for a long derivation from other checks, which is better told by what it cites."""
+    certificate = loads(result.certificate)[0]
+    if certificate.cites and len(certificate.proof) > _SHORT_DERIVATION:
+        return []
+    lines = list(islice(explain_certificate(certificate), MAX_SENTENCES + 1))
     sentences = [[_piece(part) for part in line.parts] for line in lines[:MAX_SENTENCES]]
     return sentences + [[Prose("The certificate has the rest.")] for _ in lines[MAX_SENTENCES:]]
 
