@@ -11,7 +11,7 @@ sys.path.append(str(Path(__file__).parents[2]))  # for bench.soundness
 @pytest.fixture
 def scale():
     """How many times the quick share of random cases to run."""
-    return int(os.environ.get("VERIFY_TEST_SCALE", 1))
+    return int(os.environ.get("VERIFY_RANDOM", 1))
 
 
 @pytest.fixture

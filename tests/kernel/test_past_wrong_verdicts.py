@@ -34,3 +34,22 @@ def test_a_branch_that_is_not_taken_does_not_make_continuity_vacuous(text):
     assert is_evident(goal._replace(claim=defined(goal.claim)))
     assert not is_evident(goal.asking(goal.claim))
     assert is_evident(goal.assuming(relation(x, ">")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "exp(1) == e where e = unknown",
+        "π == pi where pi = unknown",
+        "ln(2) == log(2) where log(x) = unknown",
+        "sum(g, k, 1, 2) == 3 where k = unknown, g = k",
+    ],
+)
+def test_a_statement_that_would_be_printed_as_a_true_one_is_refused(text):
+    with pytest.raises(InputError, match="rename the unknown"):
+        parse(text)
+
+
+def test_a_primed_variable_that_is_renamed_reads_back():
+    statement = parse("g(x') == 2*x' for x' in R where g(u) = sum(u, x', 1, 2)")
+    assert parse(str(statement)).formula is statement.formula

@@ -31,6 +31,7 @@ from .terms import (
     negation,
     num,
     substitute,
+    subterms,
     var,
 )  # fmt: skip
 
@@ -45,6 +46,7 @@ _CONSTANTS = {"pi": PI, "e": E, "oo": OO}
 _BOUND_SORT = {"sum": INT, "prod": INT, "integral": REAL}
 _DOMAIN_SORT = {"..": INT, "vector": VECTOR, "matrix": MATRIX}
 _OTHER_CALLS = ("diff", "piecewise", "integer", "defined", "holds")
+_SPELLED = frozenset({"var", *_CONSTANTS, *FUNCTIONS, *_BOUND_SORT, *_OTHER_CALLS, *notation.ARRAY_FUNCTIONS})
 
 
 def parse(text: str, scope: Scope | None = None) -> Statement:
@@ -108,7 +110,10 @@ class _Reader:
                 return self.read(node, outer)
             if node.kind != "statement":
                 node = Node("statement", node.at, (node,), 0)
-            return self.statement(node, outer, definitions, is_expression=sort == REAL)
+            formula = self.statement(node, outer, definitions, is_expression=sort == REAL)
+            if sort is not None and (outer or definitions):
+                self.check_unknowns_are_distinct(node, formula)
+            return formula
         except TooLarge as error:
             raise InputError(str(error)) from None
         except RecursionError:
@@ -151,6 +156,14 @@ class _Reader:
         else:
             claim = self.formula(node.parts[0], scope)
         return Statement(tuple(domains), tuple(hypotheses), claim).formula
+
+    def check_unknowns_are_distinct(self, node: Node, formula: Term) -> None:
+        """With `e = unknown`, the false `exp(1) == e` would be printed as a true statement."""
+        parts = list(subterms(formula))
+        unknowns = {(t.value, len(t.args)) for t in parts if t.op == "opaque"}
+        others = {("e", 0) if t is E else (t.value or t.op, len(t.args)) for t in parts if t.op in _SPELLED}
+        for name, _ in sorted(unknowns & others):
+            raise self.fail(node, f"{name} is an unknown, and is also used in another meaning", "rename the unknown")
 
     def check_no_capture(self, node: Node, variables: Mapping[str, Term], scope: Scope) -> None:
         """A definition that uses an outer variable must not be expanded under a binder of the same name."""

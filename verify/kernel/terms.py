@@ -268,10 +268,10 @@ def subterms(*roots: Term) -> Iterator[Term]:
 def fresh(like: Term, taken: Iterable[Term], sort: str | None = None) -> Term:
     """A variable named after `like`, whose name no variable in `taken` has."""
     names = {variable.value for variable in taken}
-    name, count = like.value, 0
+    name, stem, count = like.value, like.value.rstrip("'"), 0  # primes end a name
     while name in names:
         count += 1
-        name = f"{like.value}_{count}"
+        name = f"{stem}_{count}{like.value[len(stem) :]}"
     return var(name, sort or like.sort)
 
 
