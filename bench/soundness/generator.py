@@ -98,18 +98,13 @@ class Generator:
         def part(match: re.Match[str]) -> str:
             letter = match[0][0]
             if letter not in parts:
-                parts[letter] = self._part(
-                    letter, random.randint(0, depth) if depth < 2 else depth - random.randrange(2)
-                )
-            return (
-                parts[letter] if letter != "F" else re.sub(r"\bk\b", f"({self._argument(match[1], part)})", parts["F"])
-            )
+                shallower = random.randint(0, depth) if depth < 2 else depth - random.randrange(2)
+                parts[letter] = self._part(letter, shallower)
+            if letter != "F":
+                return parts[letter]
+            return re.sub(r"\bk\b", f"({re.sub('[ABNM]', part, match[1])})", parts["F"])
 
         return re.sub(r"F\(([^)]*)\)|[ABCNMRUVPQ]", part, shape)
-
-    @staticmethod
-    def _argument(text: str, part: Any) -> str:
-        return re.sub("[ABNM]", part, text)
 
     def _part(self, letter: str, depth: int) -> str:
         if letter in "UVPQ":

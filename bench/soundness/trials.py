@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from random import Random
 from typing import NamedTuple
 from unittest.mock import patch
@@ -12,11 +12,12 @@ from unittest.mock import patch
 from verify.budget import Budget
 from verify.decide import Decision, decide
 from verify.kernel.parser import parse
+from verify.search.samples import Samples
 
 from .claims import Claim, outcome, points
 from .generator import Generator
 from .matrices import Undefined, Unsure
-from .reference import Reference
+from .reference import Point, Reference
 
 POINTS = 60  # for each variable
 QUICK, CAREFUL = Reference(200), Reference(900)
@@ -32,9 +33,7 @@ class Trial(NamedTuple):
 @contextmanager
 def kernel_alone() -> Iterator[None]:
     """No refuter runs and no sample stops the search, so a false statement meets nothing but the kernel."""
-    with ExitStack() as patches:
-        patches.enter_context(patch("verify.decide._witness", lambda *_: None))
-        patches.enter_context(patch("verify.search.samples.Samples.failures", lambda *_: []))
+    with patch("verify.decide._witness", lambda *_: None), patch.object(Samples, "failures", lambda *_: []):
         yield
 
 
@@ -72,7 +71,8 @@ def _on_points(claim: Claim) -> tuple[str, str]:
     return finding
 
 
-def _is_plain(point: dict) -> bool:
+def _is_plain(point: Point) -> bool:
+    """At such a point, sides that agree to 90 digits are likely to be equal."""
     return all(getattr(x, "denominator", 1) <= 12 and abs(getattr(x, "numerator", 1)) <= 4 for x in point.values())
 
 
