@@ -130,7 +130,7 @@ def test_a_spoiled_step_is_refuted(name, old, new, label):
     assert result.status == "refuted"
 
 
-@pytest.mark.parametrize(("name", "old", "new"), [("(79)", "2*K*T", "K*T"), ("(74)", "2*overlap", "3*overlap")])
+@pytest.mark.parametrize(("name", "old", "new"), [("(16)", "4*eps^2", "3*eps^2"), ("(20)", "C_115*", "C_115/2*")])
 def test_a_spoiled_step_about_unknown_functions_is_not_proved(name, old, new):
     result = gp.spoiled(name, old, new).audit(only=[name], timeout=1, jobs=1)[name]
     assert (result.verdict, result.error) == ("open", "")

@@ -129,4 +129,4 @@ gp.check(
 )
 
 for d in range(1, 6):
-    gp.bound(f"Best H.10, d = {d}", f"C_H10_d{d}", sup=f"C_best where d = {d}", note="for every N >= 2")
+    gp.bound(f"Best H.10, d = {d}", f"C_H10_d{d}", sup=f"C_best where d = {d}", note="It holds for every N >= 2.")

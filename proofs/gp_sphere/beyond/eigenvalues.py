@@ -47,5 +47,5 @@ gp.check(
 for d in range(1, 6):
     for name, theta in THETAS.items():
         at, where = f"d = {d}, theta = {theta}", f"d{d}_theta_{name}"
-        gp.bound(f"Best (8), {at}", f"C_8_{where}", inf=f"C_limit where {at}", note="for every n with n + d >= 2")
-        gp.bound(f"Best (91), {at}", f"C_91_{where}", sup=f"ratio_91(1) where {at}", note="for every n >= 1")
+        gp.bound(f"Best (8), {at}", f"C_8_{where}", inf=f"C_limit where {at}", note="It holds whenever n + d >= 2.")
+        gp.bound(f"Best (91), {at}", f"C_91_{where}", sup=f"ratio_91(1) where {at}", note="It holds for every n >= 1.")

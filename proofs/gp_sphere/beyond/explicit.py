@@ -13,7 +13,7 @@ def hard_instance(d: int, degree: int, width: str, ratio: str, lowest: str, high
     """The hypotheses of (79), where f/eps lies between `lowest` and `highest` outside the caps; and their setting."""
     title, setting = f"Explicit bound, d = {d}", f"where d = {d}, theta = 1, N = {degree}, w = {width}"
     at = {"d": d, "N": degree}
-    gp.constant(f"B_over_eps_d{d}", ratio, note=f"three times the norm of the hard function of degree {degree}")
+    gp.constant(f"B_over_eps_d{d}", ratio, note=f"Above three times the norm at the degree {degree}.")
     value = gp.check(
         f"{title}, value of the norm", f"6/D(N)*sqrt(area*sum(dim(n)/lam(n), n, 0, N)) <= B_over_eps_d{d} {setting}"
     )
@@ -45,7 +45,7 @@ def claim(d: int, setting: str) -> str:
     return f"T >= c_T_d{d}*sigma^2/eps^2*confidence if B >= B_over_eps_d{d}*eps and risk(goal, eps) <= delta {setting}"
 
 
-gp.constant("c_T_d1", "0.6714", note="T >= c*sigma^2/eps^2*ln(1/(2.4*delta)) on the circle")
+gp.constant("c_T_d1", "0.6714", note="T >= c*sigma^2/eps^2*ln(1/(2.4*delta)) on the circle.")
 hard, setting = hard_instance(1, 16, "2*pi/N", "3210000", "-0.44", "0.27")
 equally_spaced, on_circle = ON_CIRCLE[16]
 gp.check(
@@ -66,7 +66,7 @@ rings = gp.assume(
     " if 2*s < (pi - w)/2 and sin(s)*sin(pi/m1) > sin(w/2) and sin(2*s)*sin(pi/m2) > sin(w/2)",
     reason="the pole, with m1 and m2 equally spaced points at the angles s and 2*s from it, is then w-separated",
 )
-gp.constant("c_T_d2", "1.373", note="T >= c*sigma^2/eps^2*ln(1/(2.4*delta)) on the 2-sphere")
+gp.constant("c_T_d2", "1.373", note="T >= c*sigma^2/eps^2*ln(1/(2.4*delta)) on the 2-sphere.")
 hard, setting = hard_instance(2, 10, "0.6", "2268", "-0.28", "0.28")
 more_is_better = gp.check("Explicit bound, d = 2, centres", "M - 1 >= 2*c_T_d2*(4 + 0.28^2*(M - 1)) for M in 15..oo")
 gp.check(

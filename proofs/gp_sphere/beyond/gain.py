@@ -37,7 +37,9 @@ BEST_M = {(1, 2): 2, (1, 4): 5, (1, 6): 7, (2, 2): 2, (2, 4): 4, (2, 6): 6}  # b
 for (d, power), best in BEST_M.items():
     at, name = f"d = {d}, T = 10^{power}", f"d{d}_T1e{power}"
     setting = f"where {at}, theta = 1, noise = 1"
-    gp.bound(f"Gain, by (90), {at}", f"gain_90_{name}", sup=f"bound_90({best}) {setting}", note=f"at M = {best}")
+    gp.bound(
+        f"Gain, by (90), {at}", f"gain_90_{name}", sup=f"bound_90({best}) {setting}", note=f"At the best M, {best}."
+    )
     gp.bound(f"Gain, by symmetry, {at}", f"gain_symmetry_{name}", sup=f"bound_by_symmetry(20) {setting}")
 
 

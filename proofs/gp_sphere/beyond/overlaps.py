@@ -39,7 +39,7 @@ def on_arcs(degree: int) -> tuple[Check, Check]:
     table = ", ".join(f"m <= {m}, {height}" for m, (_, height) in enumerate(arcs, 1))
     gp.define(f"arc_bound_{degree}(m)", f"piecewise({table}, 0)")
     total = 4 + 2 * sum(Decimal(height) for _, height in arcs)
-    gp.constant(f"overlap_d1_N{degree}", str(total), note=f"{size} equally spaced centres; at most 0.00005 too large")
+    gp.constant(f"overlap_d1_N{degree}", str(total), note=f"{size} equally spaced centres. At most 0.00005 too large.")
     title, last = f"Overlap, d = 1, N = {degree}", len(arcs)
     setting = f"where d = 1, N = {degree}, w = 2*pi/N"
     pair = "F(N, arc_angle(N, j, m, 0))^2 + F(N, arc_angle(N, j, m, 1))^2"

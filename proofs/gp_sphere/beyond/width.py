@@ -13,7 +13,7 @@ from .decay import best_decay
 
 HALF_WIDTHS = {1: "1.896", 2: "2.216", 3: "2.499", 4: "2.756", 5: "2.992"}
 for d, width in HALF_WIDTHS.items():
-    gp.constant(f"half_width_d{d}", width, note="for every N > d/2; it fails at N = 10000 if 0.003 smaller")
+    gp.constant(f"half_width_d{d}", width, note="For every N > d/2. It fails at N = 10000 if 0.003 smaller.")
 gp.define("u_d", "piecewise(" + ", ".join(f"d <= {d}, half_width_d{d}" for d in range(1, 5)) + ", half_width_d5)")
 gp.define("W_d", "1.7 + 0.55*d")
 
