@@ -32,6 +32,7 @@ TESTS = """
     special/test_special_normal_forms.py speed/test_box_rules.py speed/test_doubles.py
     speed/test_doubles_as_python.py constants/test_asymptotics.py
 """.split()  # noqa: SIM905
+SEARCHING = ("kernel/test_random_verdicts.py", "kernel/test_forged_certificates.py")
 CERTIFICATES = ("certificates", "verify/library/certificates", "tests/product/format-1")
 SLOW = 0.6  # CPU seconds after which a traced test is stopped. It then judges no mutant
 Result = TypeVar("Result")
@@ -68,7 +69,7 @@ def with_tests(work: Callable[[list[Test]], Result]) -> Result:
             results.append(work(tests))
             return True
 
-    options = ["-qs", "--assert=plain", "--continue-on-collection-errors", "-k", "not random_verdicts"]
+    options = ["-qs", "--assert=plain", *(f"--ignore={ROOT / 'tests' / path}" for path in SEARCHING)]
     options += [f"-pno:{name}" for name in ("logging", "warnings", "cacheprovider", "unraisableexception", "verify")]
     pytest.main([*options, *(str(ROOT / "tests" / path) for path in TESTS)], [Plugin()])
     return results[0]

@@ -3,16 +3,20 @@
 import pickle
 
 import pytest
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
-from verify.kernel import replay
+from verify.kernel import goals, replay
+from verify.kernel.calculus import continuity_conditions
+from verify.kernel.definedness import conditions
 from verify.kernel.errors import Rejected
+from verify.kernel.evident import opened
 from verify.kernel.goals import EVIDENT, Goal, Proof
 from verify.kernel.integration import simplest_between
 from verify.kernel.intervals import WHOLE, Interval
 from verify.kernel.parser import parse, parse_term
 from verify.kernel.replay import StepRejected, check, premises_of
-from verify.kernel.terms import make, negation, num, relation, var
+from verify.kernel.rules.arithmetic import has_sign
+from verify.kernel.terms import FALSE, OO, make, negation, num, relation, var
 from verify.kernel.witness import confirm, failure, is_admissible, show_value
 
 X = var("x")
@@ -150,3 +154,52 @@ def test_terms_are_exact_and_stay_interned():
 
 def test_the_simplest_fraction_in_a_negative_range():
     assert simplest_between(fmpq(-3, 5), fmpq(-2, 5)) == fmpq(-1, 2)
+
+
+def test_a_rule_is_entered_under_its_name(monkeypatch):
+    monkeypatch.setattr(goals, "RULES", {})
+    assert goals.rule(formula) is formula and goals.RULES["formula"] is formula
+
+
+def test_a_variable_whose_name_is_taken_is_renamed():
+    goal = opened(Goal((X,), (), formula("x > 1 for x in [1, 2]")))
+    assert str(goal) == "x_1 > 1 given x_1 >= 1, x_1 <= 2"
+
+
+def test_infinity_has_no_value():
+    assert conditions(OO + 1) == conditions(make("diff", X, X, OO))[:1] == (FALSE,)
+
+
+def test_ranges_of_integers_include_their_ends():
+    [condition] = continuity_conditions(parse("sum(k^x, k, 0, 3) > 0 for x in R").claim.args[0], X)
+    goal = opened(Goal((), (), formula("n > 0 for n in Z")))
+    *_, step = premises_of(goal, "induct", {"variable": goal.variables[0], "lo": num(1), "hi": OO})
+    assert condition.value == step.facts[-1].value == "[]"
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "lo", "hi", "is_nonnegative"),
+    [([-1, 3], fmpq(1, 3), 1, True), ([-1, 3], 0, 1, False), ([1, 3], 0, 1, True), ([1], 1, 1, False),
+     ([1], 2, 1, False), ([1, -3], 0, fmpq(1, 3), True), ([-1, 3], 0, fmpq(1, 3), False), ([], 0, 1, False),
+     ([1, -3, 0, 1], None, 0, False), ([1, -3, 0, 1], 2, None, True), ([1, -3, 0, 1], 0, 2, False)],
+)  # fmt: skip
+def test_the_sign_of_a_polynomial(coefficients, lo, hi, is_nonnegative):
+    assert has_sign(fmpq_poly(coefficients), lo, hi, "[]", strictly=False) is is_nonnegative
+
+
+@pytest.mark.parametrize("binder", [make("sum", X, X, num(0), num(1)), make("integral", X, X + 1, num(0), num(1))])
+def test_the_index_of_a_binder_is_a_variable_of_the_right_sort(binder):
+    with pytest.raises(Rejected, match="wrong sort"):
+        premises_of(Goal((X,), (), make("defined", binder)), "cut", {"old": binder, "at": num(0)})
+
+
+def test_the_proof_of_a_witness_is_read_by_the_reader():
+    def read(goal, rule, choices):
+        return {name: formula(text) for name, text in choices.items()}
+
+    assert confirm(parse("x < 1 for x in R"), point(x="2"), Proof("have", {"formula": "1 > 0"}), read=read)
+
+
+def test_the_failed_part_is_found_in_a_nested_conjunction():
+    claim = make("and", relation(X, ">"), make("and", relation(X, ">", 1), relation(X, "<")))
+    assert confirm(parse("0 > 1 for x in R")._replace(claim=claim), point(x="2")).subterm is relation(X, "<")
