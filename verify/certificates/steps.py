@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..kernel.errors import InputError, Rejected, require
 from ..kernel.goals import RULES, Goal, Proof
-from ..kernel.parser import Scope, parse_term, scope_of
+from ..kernel.parser import Definition, Scope, parse_term, scope_of
 from ..kernel.printer import show
 from ..kernel.replay import Reader, StepRejected
 from ..kernel.terms import Term, make, subterms, var
@@ -108,9 +109,15 @@ def _read(value: Any, annotation: str, scope: Scope, name: str) -> Any:
 
 def read_term(text: str, scope: Scope, name: str) -> Term:
     try:
-        return parse_term(text, scope, calls_are_built_in=True)
+        return _parsed(text, tuple(scope.items()))
     except InputError as error:
         raise Rejected(f"{name} cannot be read: {error}") from None
+
+
+@lru_cache(maxsize=512)
+def _parsed(text: str, scope: tuple[tuple[str, Term | Definition], ...]) -> Term:
+    """A derivation names the same large terms at many of its steps."""
+    return parse_term(text, dict(scope), calls_are_built_in=True)
 
 
 def placed(error: StepRejected, root: Proof) -> Rejected:

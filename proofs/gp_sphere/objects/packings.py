@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from flint import arb, arb_poly, ctx, fmpq
+from flint import acb, arb, arb_poly, ctx, fmpq
 
 from .balls import BITS, Exact, Point, precise, profile
 
@@ -45,7 +45,8 @@ class Packing:
         """Row j holds, for each centre, the supremum of (f/eps)^2 over the j-th cell."""
         with ctx.workprec(BITS + 2 * degree):
             exact = profile(degree, len(self.centres[0]) - 1)
-            shape, turns = arb_poly(2 * exact), exact.derivative().numer().complex_roots()
+            shape = arb_poly(2 * exact)
+            turns = cast("list[tuple[acb, int]]", exact.derivative().complex_roots())  # the stub omits multiplicities
             heights = [(t.real, _square(shape(t.real))) for t, _ in turns]
 
             def supremum(lo: arb, hi: arb) -> arb:
