@@ -61,6 +61,11 @@ def _character(character: str) -> str:
     return f"{{[U+{ord(character):04X}]}}"
 
 
+def _breakable(formula: str) -> str:
+    """TeX breaks no line between `\\left` and `\\right`."""
+    return formula if len(formula) < 250 else formula.replace(r"\left", r"\Bigl").replace(r"\right", r"\Bigr")
+
+
 def _run_in(label: str, remark: str = "") -> str:
     return rf"\medskip\noindent\textbf{{{escaped(label)}}}" + (f" ({escaped(remark)})." if remark else "")
 
@@ -73,7 +78,7 @@ class _Appendix(View):
             return escaped(text[:_MAX_FORMULA])
         if sum(map(len, clauses)) > _MAX_FORMULA:
             return "(a long formula: see the certificate)"
-        return "\\ \n".join(rf"$\displaystyle {clause}$" for clause in clauses)
+        return "\\ \n".join(rf"$\displaystyle {_breakable(clause)}$" for clause in clauses)
 
     def sentence(self, sentence: Sentence) -> str:
         return written(sentence, escaped, self.maths)
