@@ -81,7 +81,8 @@ def run(originals: list[Json], count: int, seed: int, jobs: int = 1) -> tuple[Co
             else:
                 accepted.append(outcome[1])
         for text, opinion in workers.map(_judge, accepted, 1):
-            opinion = opinion if isinstance(opinion, str) else UNJUDGED if opinion.is_overdue else opinion.reason
+            if isinstance(opinion, Stopped):  # mpmath may take too long, which is no fault of the kernel
+                opinion = opinion.reason if opinion.reason.startswith("internal error") else UNJUDGED
             if opinion.endswith("mpmath"):
                 counts[f"accepted, changed, {opinion}"] += 1
             else:

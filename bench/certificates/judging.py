@@ -62,6 +62,8 @@ def _asymptotic_trials(
         return {scope[x]: Reference().value(parse_term(text, scope), point) for x, text in fields.get(key, {}).items()}
 
     if certificate.verdict == "refuted":
+        if any(t.op == "num" and t.value.height_bits() > 40 for t in subterms(claim.formula)):
+            raise Doubt  # log(k)^1e-30 passes a constant later than any index that can be written
         for size in (Fraction(1, 2), Fraction(3)):
             given = {**dict.fromkeys(constants, size), k: Fraction(10**400)}
             yield claim, {**given, **values("sequence", given)}, ("refuted",)
