@@ -24,11 +24,7 @@ def enclose(term: Term, box: Box, prec: int = 64) -> Interval:
 
     The box may bound any subterms. What it leaves unbounded, and any unknown operation, ranges over the whole line.
     """
-    outer, ctx.prec = ctx.prec, prec
-    try:
-        return Encloser(box).range(term)
-    finally:
-        ctx.prec = outer
+    return Encloser(box).range_at(term, prec)
 
 
 class Encloser:
@@ -37,6 +33,13 @@ class Encloser:
     def __init__(self, box: Box) -> None:
         self.box = box
         self.known: dict[Term, Interval] = {}
+
+    def range_at(self, term: Term, prec: int) -> Interval:
+        outer, ctx.prec = ctx.prec, prec
+        try:
+            return self.range(term)
+        finally:
+            ctx.prec = outer
 
     def range(self, term: Term) -> Interval:
         result = self.known.get(term)

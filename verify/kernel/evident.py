@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from .algebra import algebra_of
 from .definedness import binder_conditions, conditions
-from .enclosures import enclose
 from .errors import Rejected
 from .goals import Goal
 from .statements import Domain
@@ -32,7 +31,7 @@ def _is_evident(goal: Goal) -> bool:
     if claim.op in RELATIONS:
         algebra = algebra_of(goal.facts)
         term, op = margin(claim)
-        if algebra.facts.are_contradictory or enclose(term, algebra.signs.box).certainly(op):
+        if algebra.facts.are_contradictory or algebra.signs.enclose(term).certainly(op):
             return True
         return algebra.signs.shows(claim)
     if claim.op == "holds":

@@ -24,6 +24,7 @@ from __future__ import annotations
 
 import sys
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -106,6 +107,7 @@ class Term:
 
 Operand = Term | int | fmpq
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_newest: deque[Term] = deque(maxlen=1 << 15)  # kept alive, since most are soon made again
 
 
 def _intern(op: str, args: tuple[Term, ...], value: Any, sort: str) -> Term:
@@ -134,6 +136,7 @@ def _intern(op: str, args: tuple[Term, ...], value: Any, sort: str) -> Term:
         raise TooLarge(f"a term may be {MAX_DEPTH} operations deep and have {MAX_SIZE} in all")
     term.free, term.key, term.size, term.depth = free, key % _KEY_MODULUS, size, depth + 1
     _interned[identity] = term
+    _newest.append(term)
     return term
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from ..clock import poll
-from ..enclosures import enclose
+from ..enclosures import Encloser, enclose
 from ..functions import FUNCTIONS
 from ..intervals import INF, NEG_INF, Interval
 from ..parser import instance
@@ -82,6 +82,7 @@ class Signs:
         self._of_poly: dict[object, int] = {}
         self._of_atom: dict[Term, int] = {}
         self._ranges: dict[Term, tuple[Bounds, int]] = {}
+        self._enclosers: dict[int, Encloser] = {}
         self._box: dict[Term, Interval] | None = None
 
     def shows(self, formula: Term) -> bool:
@@ -112,9 +113,14 @@ class Signs:
             self._box = box
         return self._box
 
+    def enclose(self, term: Term, precision: int = PRECISIONS[0]) -> Interval:
+        if precision not in self._enclosers:
+            self._enclosers[precision] = Encloser(self.box)
+        return self._enclosers[precision].range_at(term, precision)
+
     def numeric_bounds(self, p: Poly) -> tuple[fmpq | None, fmpq | None]:
         value = polys.as_number(p)
-        return (value, value) if value is not None else enclose(term_of(p), self.box).rational_ends()
+        return (value, value) if value is not None else self.enclose(term_of(p)).rational_ends()
 
     def of(self, p: Poly) -> int:
         if len(p) < 2:
@@ -221,7 +227,7 @@ class Signs:
     def _by_enclosure(self, p: Poly) -> int:
         term, sign = term_of(p), ANY
         for precision in PRECISIONS[:1] if term.free else PRECISIONS:
-            sign = _sign_of_interval(enclose(term, self.box, precision))
+            sign = _sign_of_interval(self.enclose(term, precision))
             if _is_settled(sign) or (not term.free and self.algebra.is_zero(p)):
                 return sign if _is_settled(sign) else ZERO_SIGN
         return sign
