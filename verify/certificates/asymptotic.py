@@ -50,7 +50,7 @@ def statement_needed(fields: Json, verdict: str) -> Statement:
     claim = Asymptotic(statement, constants, tuple(map(named, fields.get("parameters", ()))), terms("limits"))
     if verdict == "proved":
         return claim.explicit(terms("values"), terms("thresholds"))
-    sequence = terms("sequence", claim.index)
+    sequence = terms("sequence", claim.counter)
     needed = claim.along(sequence, fields.get("from", 1))
     require(claim.fails_along(sequence), "its claim is not shown to fail along its sequence")
     return needed

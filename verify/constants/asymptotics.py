@@ -99,7 +99,9 @@ class _Search:
         scope = {**(self.prover.scope or {}), **scope_of([*claim.statement.variables, *claim.constants])}
         try:
             if choices.sequence:
-                sequence = _read(choices.sequence, claim.statement.variables, {**scope, claim.index.value: claim.index})
+                sequence = _read(
+                    choices.sequence, claim.statement.variables, {**scope, claim.counter.value: claim.counter}
+                )
                 claim.along(sequence, 1)
                 self.reason = "it is not shown to fail along that sequence"
                 return sequences.refute_along(claim, sequence, self.budget, self.written)
@@ -115,13 +117,13 @@ class _Search:
         if is_opaque(claim.statement):
             return _first(self.prove(values, {}, 0.4) for values in self.blind_guesses())
         axes = Chart(self.region._replace(claim=TRUE)).axes
-        candidates = sequences.systematic(axes, claim.statement.claim, claim.index, claim.parameters, claim.limits)
+        candidates = sequences.systematic(axes, claim.statement.claim, claim.counter, claim.parameters, claim.limits)
         if found := self.undefined() or self.refute(islice(candidates, _FIRST_SEQUENCES), 0.25):
             return found
         with suppress(OutOfTime):
             if found := self.find_proof(self.budget.share(0.8)):
                 return found
-        seen = (sequence for spot in self.spots[:2] for sequence in sequences.through(axes, spot, claim.index))
+        seen = (sequence for spot in self.spots[:2] for sequence in sequences.through(axes, spot, claim.counter))
         return self.refute(chain(seen, candidates), 1)
 
     def blind_guesses(self) -> Iterator[Values]:

@@ -51,7 +51,7 @@ class Asymptotic(NamedTuple):
     limits: Values = {}  # variable -> oo, -oo or a closed term
 
     @property
-    def index(self) -> Term:
+    def counter(self) -> Term:
         """The variable of a sequence."""
         return fresh(var("k", INT), [*self.statement.variables, *self.constants])
 
@@ -93,7 +93,7 @@ class Asymptotic(NamedTuple):
         The sequence gives each variable as a term in the index and the constants.
         """
         self._check_shape()
-        k, statement = self.index, self.statement
+        k, statement = self.counter, self.statement
         require(set(sequence) == set(statement.variables), "a sequence gives a value to each variable")
         for x, value in sequence.items():
             require(_is_number(value) and value.free <= {k, *self.constants}, f"{value} is not a number in {k}")
@@ -130,7 +130,7 @@ class Asymptotic(NamedTuple):
             return (all if formula.op == "and" else any)(map(self._is_eventually, formula.args))
         if formula.op not in ("<", "<=", ">", ">=", "==", "!="):
             return False
-        k, others = self.index, (*self.constants, _FAR)
+        k, others = self.counter, (*self.constants, _FAR)
         goal = Goal(others, tuple(relation(other, ">") for other in others), TRUE)
         x, gap = var(k.value), formula.args[0] - formula.args[1]
 

@@ -8,6 +8,7 @@ No float operation carries a fast-math flag, so LLVM keeps each one as IEEE 754 
 from __future__ import annotations
 
 import ast
+import builtins
 import dataclasses
 import inspect
 import math
@@ -218,7 +219,7 @@ class _Function:
         if isinstance(node, ast.Attribute):
             return getattr(self.outer(node.value), node.attr)
         assert isinstance(node, ast.Name)
-        meaning = {**self.function.__builtins__, **self.function.__globals__}[node.id]
+        meaning = {**vars(builtins), **self.function.__globals__}[node.id]
         if node.id in balls.__all__ and meaning is getattr(balls, node.id):
             return getattr(floats if hasattr(floats, node.id) else float_functions, node.id)
         return Span if meaning is Interval else meaning

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from flint import fmpq
 
 from ..algebra import polys
+from ..algebra.facts import NEGATIVE, POSITIVE, SIGN_OF_RELATION, ZERO_SIGN
 from ..algebra.polys import UNIT, Poly, term_of
-from ..algebra.signs import NEGATIVE, POSITIVE, SIGN_OF_RELATION, ZERO_SIGN
 from ..errors import Rejected, require
 from ..evident import is_evident
 from ..functions import FUNCTIONS

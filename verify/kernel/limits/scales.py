@@ -120,7 +120,11 @@ class Scales:
 
     def largest_first(self, monomials: Iterable[Monomial]) -> list[Monomial]:
         """As far as they compare. Nothing is concluded from this order without a check."""
-        return sorted(monomials, key=cmp_to_key(lambda a, b: self._rank(self.growth(a, b))))
+
+        def compare(a: Monomial, b: Monomial) -> int:
+            return self._rank(self.growth(a, b))
+
+        return sorted(monomials, key=cmp_to_key(compare))
 
     def is_within(self, m: Monomial, errors: Iterable[Monomial]) -> bool:
         return any(m is error or not self.growth(m, error).sign & POSITIVE for error in errors)
