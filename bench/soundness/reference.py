@@ -165,7 +165,10 @@ class Reference:
             return Fraction(0)
         if isinstance(a, Fraction) and isinstance(b, Fraction):
             return ARITHMETIC[op](a, b)
-        return ARITHMETIC[op](self.inexact(a), self.inexact(b))
+        a, b = self.inexact(a), self.inexact(b)
+        if op in (ast.Add, ast.Sub) and min(abs(a), abs(b)) > 1e6 * max(1, abs(ARITHMETIC[op](a, b))):
+            self.tolerance = max(self.tolerance, self.finest**2 * abs(a))  # large values cancel, and their errors stay
+        return ARITHMETIC[op](a, b)
 
     def power(self, a: Any, b: Any) -> Any:
         if abs(b) > 5_000:
@@ -281,16 +284,19 @@ class Reference:
             terms.append(self.inexact(body(k)))
             if len(terms) > 12 and max(map(abs, terms[-6:])) < self.tolerance / 1000:
                 return self.mp.fsum(terms)
-        # The terms are taken to go as a power of k, which is read off far out.
-        near, far = (self.inexact(body(Fraction(2**j))) for j in (11, 12))
-        require(not (abs(far) > 0.01 and abs(far) >= abs(near)))
+        # Levin's transform is trusted on terms that alternate, or that fall like a power of k beyond the first.
+        near, middle, far = (abs(self.inexact(body(Fraction(2**j)))) for j in (10, 11, 12))
+        require(not (far > 0.01 and far >= middle))
+        is_power = abs(near * far - middle**2) < middle**2 / 100 and far < 0.45 * middle
+        if not is_power and terms[-1] * terms[-2] >= 0:
+            raise Unsure
         first = int(-self.floor(-lo))
         with self.mp.workprec(120):
             sums = [
                 self.mp.nsum(lambda k: self.inexact(body(Fraction(int(k)))), [first, self.mp.inf], **options)
                 for options in ({"method": "levin", "maxterms": 40}, {"method": "levin", "maxterms": 60})
             ]
-        if abs(far) * 2**12 > abs(near) * 2**11 * 0.9 and terms[-1] * terms[-2] > 0 or abs(sums[0] - sums[1]) > 1e-14:
+        if abs(sums[0] - sums[1]) > 1e-14:
             raise Unsure
         self.tolerance = max(self.tolerance, 1e-10)
         return sums[1]
@@ -311,7 +317,7 @@ class Reference:
             raise Unsure from None
         finally:
             self.tolerance = max(outer, 1e-9)
-        if not error < 1e-13 * max(1, abs(total)):
+        if not error < 1e-13 * max(1, abs(total)) or abs(total) > 1e6:  # the estimate is at most 1, even if it diverges
             raise Unsure
         return total
 
@@ -333,6 +339,8 @@ def _joined(op: ast.boolop, parts: list[Callable[[], bool]]) -> bool:
             truths.append(part())
         except Unsure as doubt:
             doubts.append(doubt)
+    if not all(isinstance(doubt, Tie) for doubt in doubts):  # that part may have no value
+        raise Unsure
     if doubts and decisive not in truths:
         raise doubts[0] if not decisive else Unsure
     return decisive if decisive in truths else not decisive
