@@ -61,8 +61,8 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.mutation", description=__doc__)
     parser.add_argument("--only", default="", metavar="REGEX", help="the files and functions to mutate")
     parser.add_argument("--sample", type=int, default=600, help="how many mutants to try outside the core")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=2, help="the CPU time after which a mutant has survived")
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seconds", type=float, default=1.5, help="the CPU time after which a mutant has survived")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
     mutants = [mutant for mutant in all_mutants() if re.search(options.only, f"{mutant.file} {mutant.function}")]

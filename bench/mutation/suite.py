@@ -34,7 +34,7 @@ TESTS = """
 """.split()  # noqa: SIM905
 SEARCHING = ("kernel/test_random_verdicts.py", "kernel/test_forged_certificates.py")
 CERTIFICATES = ("certificates", "verify/library/certificates", "tests/product/format-1")
-SLOW = 0.6  # CPU seconds after which a traced test is stopped. It then judges no mutant
+SLOW = 0.6  # CPU seconds after which a test is stopped: a random one has by then drawn many cases
 Result = TypeVar("Result")
 
 
@@ -135,13 +135,11 @@ def traces_of(tests: list[Test], tracer: coverage.Coverage) -> dict[str, Trace]:
     gc.freeze()
     tracer.stop()
     data, traces = tracer.get_data(), {}
-    signal.signal(signal.SIGVTALRM, _stop)
     for test in tests:
         key = (test.name, test.version)
         if key not in known:
             known[key] = _trace(test, tracer)
         traces[test.name] = known[key]
-    signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
     gc.unfreeze()
     libraries = ("verify.", "sympy", "mpmath", "numpy", "scipy", "hypothesis")
     save("traces", {kernel: known, "modules": [name for name in sys.modules if name.startswith(libraries)]})
@@ -155,22 +153,30 @@ def traces_of(tests: list[Test], tracer: coverage.Coverage) -> dict[str, Trace]:
 
 def _trace(test: Test, tracer: coverage.Coverage) -> Trace:
     arcs: dict[str, array[int]] = {}
-    data, passed = tracer.get_data(), False
+    data = tracer.get_data()
     data.add_arcs = lambda taken: arcs.update(
         {file: array("h", chain(*pairs)) for file, pairs in taken.items() if pairs}
     )
     forget()
     start = time.process_time()
     tracer.start()
-    with suppress(_Slow):
-        signal.setitimer(signal.ITIMER_VIRTUAL, SLOW)
-        passed = test.passes()
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    passed = passes_for(test, SLOW)
     tracer.stop()
     seconds = time.process_time() - start
     tracer.get_data()
     del data.add_arcs
     return Trace(passed, seconds, arcs)
+
+
+def passes_for(test: Test, seconds: float) -> bool:
+    """Whether it has not failed by then."""
+    signal.signal(signal.SIGVTALRM, _stop)
+    with suppress(_Slow):
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+        passed = test.passes()
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        return passed
+    return True
 
 
 def _stop(*_: object) -> None:

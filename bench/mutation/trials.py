@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from .mutants import Mutant, install, live_functions
-from .suite import KERNEL, Test, Trace, forget
+from .suite import KERNEL, SLOW, Test, Trace, forget, passes_for
 
 MEMORY = 3 << 30
 Task = tuple[Mutant, str | None, set[tuple[str, str]]]  # a mutant, its last killer, and the tests that it has passed
@@ -100,8 +100,9 @@ class Judge:
         for name in names:
             if time.process_time() > self.seconds:
                 break
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.5 + 3 * self.traces[name].seconds)
-            if not self.tests[name].passes():
+            test, seconds = self.tests[name], self.traces[name].seconds
+            signal.setitimer(signal.ITIMER_PROF, 1 + 4 * seconds)  # ends the process
+            if not (passes_for(test, SLOW / 2) if seconds > SLOW * 0.8 else test.passes()):
                 return
             os.write(pipe, b".")
         os.write(pipe, b"$")

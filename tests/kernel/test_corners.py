@@ -1,5 +1,6 @@
 """Branches of evaluation, the normal form, limits and the parser that ordinary proofs do not take: see corners.txt."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,18 @@ def test_truth(answer, text):
 @pytest.mark.parametrize(("answer", "text"), rows("evident"))
 def test_evident(answer, text):
     assert str(is_evident(goal_of(text))) == answer
+
+
+@pytest.mark.parametrize("text", [text for [text] in rows("twins")])
+def test_only_the_true_twin_is_evident(text):
+    false, true = (goal_of(re.sub(r"\{([^|]*)\|([^}]*)\}", version, text)) for version in (r"\1", r"\2"))
+    assert (is_evident(false), is_evident(true)) == (False, True)
+
+
+@pytest.mark.parametrize(("answer", "text"), rows("value"))
+def test_value(answer, text):
+    gap = settle(lambda evaluator: evaluator.interval(parse_term(text) - parse_term(answer)), {}, precisions=[40])
+    assert -1e-4 < gap.lo <= 0 <= gap.hi < 1e-4
 
 
 @pytest.mark.parametrize(("answer", "term", "end", "domains"), rows("limit"))

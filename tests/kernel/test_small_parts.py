@@ -2,14 +2,19 @@
 
 import pickle
 
+import numpy as np
 import pytest
 from flint import fmpq, fmpq_poly
 
 from verify.kernel import goals, replay
-from verify.kernel.calculus import continuity_conditions
+from verify.kernel.boxes.engines import Balls
+from verify.kernel.boxes.points import EXCLUDED, FAILS, HOLDS, UNDECIDED, PointTest, run_points
+from verify.kernel.boxes.workspace import workspace
+from verify.kernel.calculus import continuity_conditions, derivative
 from verify.kernel.definedness import conditions
-from verify.kernel.errors import Rejected
-from verify.kernel.evident import opened
+from verify.kernel.errors import InputError, Rejected
+from verify.kernel.evaluation import settle
+from verify.kernel.evident import is_evident, opened
 from verify.kernel.goals import EVIDENT, Goal, Proof
 from verify.kernel.integration import simplest_between
 from verify.kernel.intervals import WHOLE, Interval
@@ -181,7 +186,7 @@ def test_ranges_of_integers_include_their_ends():
     ("coefficients", "lo", "hi", "is_nonnegative"),
     [([-1, 3], fmpq(1, 3), 1, True), ([-1, 3], 0, 1, False), ([1, 3], 0, 1, True), ([1], 1, 1, False),
      ([1], 2, 1, False), ([1, -3], 0, fmpq(1, 3), True), ([-1, 3], 0, fmpq(1, 3), False), ([], 0, 1, False),
-     ([1, -3, 0, 1], None, 0, False), ([1, -3, 0, 1], 2, None, True), ([1, -3, 0, 1], 0, 2, False)],
+     ([1, -3, 0, 1], None, 0, False), ([1, -3, 0, 1], 2, None, True), ([1, -3, 0, 1], 0, 2, False), ([1, 0, 1], 0, 1, True)],
 )  # fmt: skip
 def test_the_sign_of_a_polynomial(coefficients, lo, hi, is_nonnegative):
     assert has_sign(fmpq_poly(coefficients), lo, hi, "[]", strictly=False) is is_nonnegative
@@ -203,3 +208,35 @@ def test_the_proof_of_a_witness_is_read_by_the_reader():
 def test_the_failed_part_is_found_in_a_nested_conjunction():
     claim = make("and", relation(X, ">"), make("and", relation(X, ">", 1), relation(X, "<")))
     assert confirm(parse("0 > 1 for x in R")._replace(claim=claim), point(x="2")).subterm is relation(X, "<")
+
+
+def test_no_derivative_is_taken_in_an_integer():
+    n = var("n", "int")
+    with pytest.raises(Rejected, match="real variable"):
+        derivative(n * n, n)
+
+
+def test_a_range_that_is_not_one_has_no_value():
+    for binder in (make("sum", X, var("k", "int"), OO, num(1)), make("integral", X, X, OO, num(1))):
+        assert settle(lambda evaluator, term=binder: evaluator.value(term), {X: num(1)}) is None
+        assert not is_evident(Goal((X,), (), relation(binder, "==")))
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcomes", "margins"),
+    [("x > 2", [EXCLUDED, FAILS, HOLDS], [-2, -1, 1]), ("x == 1 and x < 9", [EXCLUDED, UNDECIDED, FAILS], [-1, 0, -2]),
+     ("x != 3", [EXCLUDED, HOLDS, UNDECIDED], [3, 2, 0])],
+)  # fmt: skip
+def test_points_are_tested_alike_in_doubles_and_in_arb(claim, outcomes, margins):
+    test, ends = PointTest.of(parse(f"{claim} for x in R if x > 1/2")), [0.0, 0.0, 1.0, 1.0, 3.0, 3.0]
+    in_doubles = test.run(np.reshape(ends, (3, 2)))
+    tape, found, ranges = pickle.loads(pickle.dumps(test._w.tape)), [None] * 3, [None] * 3
+    run_points(workspace(tape, (), 0, Balls()), tape.watched, len(tape.watched) - 1, 3, ends, found, ranges)
+    for index, (outcome, margin) in enumerate(zip(outcomes, margins, strict=True)):
+        assert outcome == UNDECIDED or in_doubles[0][index] == found[index] == outcome
+        assert outcome == EXCLUDED or [*in_doubles[1][index], float(ranges[index].lo)] == pytest.approx([margin] * 3)
+
+
+def test_an_error_gives_its_line_and_column():
+    with pytest.raises(InputError, match="line 3, column 5"):
+        parse("x > 0\nfor x\nin R) ")
