@@ -171,12 +171,13 @@ def _trace(test: Test, tracer: coverage.Coverage) -> Trace:
 def passes_for(test: Test, seconds: float) -> bool:
     """Whether it has not failed by then."""
     signal.signal(signal.SIGVTALRM, _stop)
-    with suppress(_Slow):
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-        passed = test.passes()
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)  # again and again, since a destructor may swallow it
+    try:
+        return test.passes()
+    except _Slow:
+        return True
+    finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        return passed
-    return True
 
 
 def _stop(*_: object) -> None:

@@ -186,7 +186,8 @@ def test_ranges_of_integers_include_their_ends():
     ("coefficients", "lo", "hi", "is_nonnegative"),
     [([-1, 3], fmpq(1, 3), 1, True), ([-1, 3], 0, 1, False), ([1, 3], 0, 1, True), ([1], 1, 1, False),
      ([1], 2, 1, False), ([1, -3], 0, fmpq(1, 3), True), ([-1, 3], 0, fmpq(1, 3), False), ([], 0, 1, False),
-     ([1, -3, 0, 1], None, 0, False), ([1, -3, 0, 1], 2, None, True), ([1, -3, 0, 1], 0, 2, False), ([1, 0, 1], 0, 1, True)],
+     ([1, -3, 0, 1], None, 0, False), ([1, -3, 0, 1], 2, None, True), ([1, -3, 0, 1], 0, 2, False),
+     ([1, 0, 1], 0, 1, True)],
 )  # fmt: skip
 def test_the_sign_of_a_polynomial(coefficients, lo, hi, is_nonnegative):
     assert has_sign(fmpq_poly(coefficients), lo, hi, "[]", strictly=False) is is_nonnegative
