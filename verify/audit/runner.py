@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,11 +54,12 @@ def run_audit(
     for label, settled in outcomes.items():
         if label in paths and _deserves_storing(settled, existing.get(paths[label])):
             store(paths[label], str(settled.certificate))
-    planned = [None if settings.only else consistency_job(planner), *_jobs(planner, chosen, outcomes)]
-    jobs = [earlier.offered_to(job) for job in planned if job]
-    total = len(jobs) + len(outcomes)
-    if jobs:
-        _preload(is_searching=not all(job.previous for job in jobs))
+    # Each job is planned while the workers run those before it.
+    planned = chain([None if settings.only else consistency_job(planner)], _jobs(planner, chosen, outcomes))
+    jobs = (earlier.offered_to(job) for job in planned if job)
+    total = len(outcomes) + (not settings.only)
+    total += sum(check.label not in outcomes and _has_a_job(check) for check in chosen)
+    _preload(is_searching=not before)
     for job, done in workers.map(work, jobs, lambda job: job.seconds, lambda: progress(len(outcomes), total)):
         label = job.heading.label
         if isinstance(done, Stopped):
@@ -104,13 +106,17 @@ def _chosen(paper: Paper, planner: Planner, only: tuple[str, ...]) -> list[Check
     return [check for check in paper.checks.values() if check.label in labels]
 
 
+def _has_a_job(check: Check) -> bool:
+    return check.written is not None or check.experiment is not None
+
+
 def _jobs(planner: Planner, checks: list[Check], outcomes: dict[str, Done]) -> Iterator[Job]:
     """A check that cannot be read gets its outcome at once."""
     for check in (check for check in checks if check.label not in outcomes):
         try:
             if unknown := [item for item in planner.paper.items_named_by(check) if not planner.paper.has_item(item)]:
                 raise InputError(f"it covers {unknown[0]}, which is not in the inventory")
-            if check.written is not None or check.experiment is not None:
+            if _has_a_job(check):
                 yield planner.job(check)
             else:
                 planner.offers(check)

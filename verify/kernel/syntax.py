@@ -60,7 +60,7 @@ def tokens_of(text: str) -> list[Token]:
         if kind == "symbol":
             kind = _SYMBOLS.get(word, word)
         elif kind == "name":
-            word = "oo" if word == "∞" else unicodedata.normalize("NFKC", word)
+            word = "oo" if word == "∞" else word if word.isascii() else unicodedata.normalize("NFKC", word)
             kind = word if word in KEYWORDS else kind
         if kind != "space":
             tokens.append(Token(kind, word, match.start()))
@@ -80,7 +80,7 @@ class Grammar:
 
     def advance(self) -> Token:
         token = self.token
-        self.index = min(self.index + 1, len(self.tokens) - 1)
+        self.index += token.kind != "end"
         self.token = self.tokens[self.index]
         return token
 

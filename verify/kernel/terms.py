@@ -24,7 +24,6 @@ from __future__ import annotations
 
 import sys
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -107,7 +106,6 @@ class Term:
 
 Operand = Term | int | fmpq
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
-_newest: deque[Term] = deque(maxlen=1 << 15)  # kept alive, since most are soon made again
 
 
 def _intern(op: str, args: tuple[Term, ...], value: Any, sort: str) -> Term:
@@ -136,15 +134,18 @@ def _intern(op: str, args: tuple[Term, ...], value: Any, sort: str) -> Term:
         raise TooLarge(f"a term may be {MAX_DEPTH} operations deep and have {MAX_SIZE} in all")
     term.free, term.key, term.size, term.depth = free, key % _KEY_MODULUS, size, depth + 1
     _interned[identity] = term
-    _newest.append(term)
     return term
 
 
 def num(value: int | fmpz | fmpq) -> Term:
     if not isinstance(value, int | fmpz | fmpq):
         raise TypeError(f"{value!r} is not an exact number")
-    exact = fmpq(value)
-    return _intern("num", (), exact, INT if exact.q == 1 else REAL)
+    return _number(int(value.numerator), int(value.denominator))
+
+
+@lru_cache(maxsize=1 << 12)
+def _number(numerator: int, denominator: int) -> Term:
+    return _intern("num", (), fmpq(numerator, denominator), INT if denominator == 1 else REAL)
 
 
 def var(name: str, sort: str = REAL) -> Term:
@@ -155,6 +156,7 @@ def lift(operand: Operand) -> Term:
     return operand if isinstance(operand, Term) else num(operand)
 
 
+@lru_cache(maxsize=1 << 16)
 def make(op: str, *args: Term, value: Any = None) -> Term:
     """The term `op(args)`. It folds `-c` and `c/d`, which spell rational numbers, and the rounding of an integer."""
     if op in ("floor", "ceil") and args[0].sort == INT:

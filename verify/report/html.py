@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from html import escape
 
@@ -18,7 +18,7 @@ from .files import SIGNATURE
 from .findings import abridged
 from .proofs import outline
 from .terminal import VACUOUS, evidence, printable, status_word
-from .view import Sentence, View, made_for, standing, what_is_known, witness_sentence, written
+from .view import Maths, Sentence, View, made_for, standing, what_is_known, witness_sentence, written
 
 MAX_PLOTS = 100  # of claims that hold. Those of findings are always drawn.
 _MARKS = {"proved": "✓", "refuted": "✗", "undefined": "∅", "assumed": "≡", "evidence": "~", "definition": "="}
@@ -29,15 +29,20 @@ class Page(View):
         super().__init__(audit)
         self.plots: dict[str, margins.Plot | None] = {}
         self.outlines: dict[str, list[Sentence]] = {}
+        self.typeset: dict[str, str] = {}  # the MathML of each text
 
     def illustrated(self, workers: Workers) -> Page:
         holding = [result for result in self.proved if result.grid and "at" in result.grid]
         self.plots = made_for(self.flaws + holding[:MAX_PLOTS], margins.plot_of, workers)
-        self.outlines = made_for(self.proved, outline, workers)
+        for label, (sentences, typeset) in made_for(self.proved, partial(_outlined, self.shared), workers).items():
+            self.outlines[label] = sentences
+            self.typeset |= typeset
         return self
 
     def maths(self, text: str) -> Markup:
-        return Markup(mathml(text, self.shared))
+        if text not in self.typeset:
+            self.typeset[text] = mathml(text, self.shared)
+        return Markup(self.typeset[text])
 
     def definitions_in(self, *results: Result) -> list[str]:
         """Those of the paper that these statements reach."""
@@ -50,6 +55,13 @@ class Page(View):
 
     def anchor(self, label: str) -> str:
         return "c" + sha256(f"{self.audit.name} {label}".encode(errors="replace")).hexdigest()[:10]
+
+
+def _outlined(shared: frozenset[str], result: Result) -> tuple[list[Sentence], dict[str, str]]:
+    """A proof's outline, and the MathML of its formulas and of its statement."""
+    sentences = outline(result)
+    texts = {result.text, *(piece.text for sentence in sentences for piece in sentence if isinstance(piece, Maths))}
+    return sentences, {text: mathml(text, shared) for text in texts}
 
 
 @cache

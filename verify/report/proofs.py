@@ -10,7 +10,7 @@ from ..explanation import MAX_FORMULA, explain_certificate
 from ..kernel.terms import Term
 from .view import Maths, Prose, Sentence
 
-MAX_SENTENCES = 8
+MAX_SENTENCES = 6
 _SHORT_DERIVATION = 15  # steps
 
 

@@ -96,6 +96,7 @@ def _monomial_product(a: Monomial, b: Monomial) -> Monomial:
     return monomial(a + b)
 
 
+@lru_cache(maxsize=1 << 12)
 def raised(m: Monomial, exponent: Exponent) -> Monomial:
     return monomial((atom, e * exponent) for atom, e in m)
 
@@ -199,6 +200,12 @@ class Ring:
 
 def irreducible_factors(p: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
     """p, which has no negative exponent and no common monomial, as a number times powers of primitive polys."""
+    return _factors(tuple((m, int(c.p), int(c.q)) for m, c in p.items()))
+
+
+@lru_cache(maxsize=1 << 11)
+def _factors(terms: tuple[tuple[Monomial, int, int], ...]) -> tuple[fmpq, list[tuple[Poly, int]]]:
+    p = {m: fmpq(numerator, denominator) for m, numerator, denominator in terms}
     ring = Ring(p)
     if len(p) > MAX_FACTORED_TERMS or not 1 < (q := ring.lift(p)).total_degree() <= MAX_FACTORED_DEGREE:
         content, rest = primitive(p)

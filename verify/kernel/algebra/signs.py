@@ -236,9 +236,9 @@ class Signs:
         """p is a multiple of a fact, plus a rest whose enclosure has the same sign."""
         sign = ANY
         for fact, fact_sign in self.facts.signs:
-            shared = [m for m in fact if m]
-            if shared and all(m in p for m in shared):
-                ratio = p[shared[0]] / fact[shared[0]]
+            first = next(filter(None, fact), None)
+            if first in p and first and all(m in p for m in fact if m):
+                ratio = p[first] / fact[first]
                 rest = subtract(p, scale(fact, ratio))
                 multiple = fact_sign if ratio > 0 else opposite_sign(fact_sign)
                 value = polys.as_number(rest)
