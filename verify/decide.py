@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from .budget import Budget, OutOfTime
-from .kernel.clock import start_up
+from .kernel.clock import start_up, watched_by
 from .kernel.errors import Rejected
 from .kernel.goals import Goal, Proof
 from .kernel.parser import Scope
@@ -86,6 +86,7 @@ def _witness(statement: Statement, budget: Budget, effort: int, suspects: Sequen
         from .falsify import find_witness
 
     try:
-        return find_witness(statement, budget, effort=effort, suspects=suspects)
+        with watched_by(budget.check):
+            return find_witness(statement, budget, effort=effort, suspects=suspects)
     except OutOfTime:
         return None

@@ -157,6 +157,9 @@ def _with_evidence(job: Job, statement: Statement, certificate: Certificate) -> 
         if report.witness is not None:
             if certificate.verdict == "proved" and not certificate.cites:
                 alarm = f"internal error: it has a proof, and the {name} has a witness against it"
+            if certificate.asymptotic:  # Only these values of its hidden constants fail.
+                reason = f"the constants that follow from what it cites fail {report.witness}"
+                return Done(replace(job.heading, recorded={"reason": reason, "search": job.fingerprint}), alarm=alarm)
             return Done(_witnessed(job, statement, report.witness), alarm=alarm)
         if any((record := report.to_json()).get(count) for count in ("held", "tied", "examples")):
             recorded[name] = record

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from flint import ctx, fmpq
 
 from .calculus import derivative
+from .clock import poll
 from .definedness import own_conditions
 from .enclosures import RANGES
 from .errors import Rejected, TooLarge
@@ -39,7 +40,7 @@ class Unknown(Exception):
 class Work:
     """A count of operations, so that an evaluation ends alike on every machine. `interrupt` may raise to end it."""
 
-    def __init__(self, limit: int = MAX_WORK, interrupt: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, limit: int = MAX_WORK, interrupt: Callable[[], None] = poll) -> None:
         self.left, self.interrupt = limit, interrupt
 
     def spend(self, operations: int) -> None:
