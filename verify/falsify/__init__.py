@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ..budget import Budget, OutOfTime
 from ..kernel.arrays.shapes import mentions_arrays
-from ..kernel.clock import start_up
+from ..kernel.clock import start_up, watched_by
 from ..kernel.errors import Rejected
 from ..kernel.evaluation import MAX_WORK, Work
 from ..kernel.goals import Goal
@@ -64,7 +64,9 @@ def _among_arrays(statement: Statement, budget: Budget, effort: int) -> Witness 
 def simplest(statement: Statement, witness: Witness, point: Point, budget: Budget) -> Witness:
     from .shrinking import shrink
 
-    return shrink(Hunt(statement, Budget(max(budget.left, 0.5)), 100_000), witness, point)
+    budget = Budget(max(budget.left, 0.5))
+    with watched_by(budget.check):
+        return shrink(Hunt(statement, budget, 100_000), witness, point)
 
 
 def admissible_point(statement: Statement) -> dict[str, Term] | None:
