@@ -46,7 +46,7 @@ class Optimum:
         self.height = self.signed(self.f)
         quick = quicker(self.height, region)
         self.landscape = Landscape(region._replace(claim=defined(quick)), lambda read: read(quick), budget)
-        self.k = Asymptotic(region).index
+        self.k = Asymptotic(region).counter
 
     def signed(self, term: Term) -> Term:
         if self.sign > 0 or term.op == "neg":
