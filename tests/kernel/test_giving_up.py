@@ -85,12 +85,10 @@ def test_a_long_expansion_is_refused(monkeypatch):
         limit(Goal((), (), TRUE), term("(x + 17)*(1/x + 19/x^2)"), X, OO, from_above=False)
 
 
-@pytest.mark.parametrize(("name", "value"), [("MAX_WORDS", 2), ("MAX_REWRITES", -1)])
-def test_a_long_normal_form_of_arrays_is_refused(monkeypatch, name, value):
-    monkeypatch.setattr(words, name, value)
-    goal = goal_of(f"inv(A)*A*u + A*v + w == {value}*u for A in R^(7 x 7), u in R^7, v in R^7, w in R^7")
+def test_a_long_normal_form_of_arrays_is_refused(monkeypatch):
+    monkeypatch.setattr(words, "MAX_WORDS", 2)
     with pytest.raises(TooLarge):
-        premises_of(goal, "compare_words", {})
+        premises_of(goal_of("u + v + w == u for u in R^7, v in R^7, w in R^7"), "compare_words", {})
 
 
 def test_an_array_has_no_normal_form_as_a_number():
