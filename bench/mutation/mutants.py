@@ -88,6 +88,8 @@ class _Finder:
         place = self.places[node]
         start, end = (self.offsets[point.line] + point.column for point in (place.start, place.end))
         written = self.module.code_for_node(node)
+        if isinstance(node, cst.Match):  # written from the margin
+            text = text.replace("\n", "\n" + " " * place.start.column).strip()
         before, after = self.source[self.offsets[place.start.line] : start], self.source[end:].partition("\n")[0]
         change = _difference(before + written + after, before + text + after)
         self.mutants.append(Mutant(self.file, function, lines, change, start, end, text))

@@ -241,3 +241,8 @@ def test_points_are_tested_alike_in_doubles_and_in_arb(claim, outcomes, margins)
 def test_an_error_gives_its_line_and_column():
     with pytest.raises(InputError, match="line 3, column 5"):
         parse("x > 0\nfor x\nin R) ")
+
+
+def test_a_fact_is_defined():
+    fact = relation(1 / make("sin", X), ">")
+    assert is_evident(Goal((X,), (fact,), make("holds", fact)))
