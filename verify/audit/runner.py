@@ -41,7 +41,8 @@ def run_audit(
 ) -> Audit:
     folder = settings.out and settings.out / paper.name
     existing = certificates_in(folder) if folder else {}
-    shipped = certificates_in(settings.shipped / paper.name) if settings.shipped else {}
+    source = settings.shipped and settings.shipped / paper.name
+    shipped = certificates_in(source) if source and source.resolve() != (folder and folder.resolve()) else {}
     before = [] if settings.fresh else [*shipped.values(), *existing.values()]
     flow = Flow(paper, settings.timeout, before, settings.retry)
     flow.run(_chosen(paper, Planner(paper, settings.timeout), settings.only), workers)
@@ -167,7 +168,8 @@ def _unfinished(job: Job, stop: Stopped) -> Done:
 def _deserves_storing(done: Done, old: Certificate | None) -> bool:
     """A check with a mistake in it, or one whose worker died, leaves the old certificate of its statement alone."""
     has_finished = done.certificate.verdict != "open" or "search" in done.certificate.recorded
-    return not done.error and (has_finished or old is None or old.digest != done.certificate.digest)
+    is_new = not done.error and done.certificate != old
+    return is_new and (has_finished or old is None or old.digest != done.certificate.digest)
 
 
 def _tidy(folder: Path, audit: Audit, existing: dict[Path, Certificate], current: set[Path]) -> None:

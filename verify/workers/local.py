@@ -130,7 +130,7 @@ def _serve(pipe: Connection) -> None:
     # Standard output belongs to the answers, and FLINT prints there as it aborts.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    gc.set_threshold(20_000)  # This saves a tenth of a replay: terms are many, and form no cycles.
+    gc.set_threshold(100_000)  # This saves a tenth of a replay: terms are many, and form no cycles.
     gc.freeze()  # Collections then skip what was inherited, and leave its pages shared.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
