@@ -33,24 +33,27 @@ class Mutant(NamedTuple):
     function: str  # the outermost one
     lines: range  # of the statement, or of the heading of a compound one; of the whole function for a default value
     change: str  # "before [old -> new] after"
-    start: int
+    original: str  # the source of the function, without its decorators
+    start: int  # within it
     end: int
     text: str
     twin: int = 0  # tells apart those that read alike
 
     @property
-    def key(self) -> str:
-        return f"{self} {self.twin}"
+    def name(self) -> str:
+        """Unique in its file."""
+        return f"{self.function}: {self.change}" + (f" #{self.twin + 1}" if self.twin else "")
 
     def __str__(self) -> str:
-        return f"{self.file} {self.function}: {self.change}"
+        return f"{self.file} {self.name}"
 
 
 def all_mutants() -> list[Mutant]:
     known = load("mutants")
     files = {str(path.relative_to(KERNEL)): digest(path) for path in sorted(KERNEL.rglob("*.py"))}
     found = {key: known[key] if key in known else _Finder(key[0]).mutants for key in files.items()}
-    save("mutants", found)
+    if found.keys() != known.keys():
+        save("mutants", found)
     counts: dict[str, Iterator[int]] = defaultdict(count)
     return [mutant._replace(twin=next(counts[str(mutant)])) for mutants in found.values() for mutant in mutants]
 
@@ -67,6 +70,9 @@ class _Finder:
             for function in node.body.body if is_class else [node]:
                 if isinstance(function, cst.FunctionDef) and function.name.value not in _FOR_READING:
                     name = f"{node.name.value}.{function.name.value}" if is_class else function.name.value
+                    place = self.places[function]
+                    self.first = self.offsets[place.start.line]
+                    self.original = self.source[self.first : self.offsets[place.end.line + 1]]
                     self.visit(function, name, range(0))
 
     def visit(self, node: cst.CSTNode, function: str, lines: range) -> None:
@@ -92,7 +98,8 @@ class _Finder:
             text = text.replace("\n", "\n" + " " * place.start.column).strip()
         before, after = self.source[self.offsets[place.start.line] : start], self.source[end:].partition("\n")[0]
         change = _difference(before + written + after, before + text + after)
-        self.mutants.append(Mutant(self.file, function, lines, change, start, end, text))
+        start, end = start - self.first, end - self.first
+        self.mutants.append(Mutant(self.file, function, lines, change, self.original, start, end, text))
 
 
 def _idle_argument(node: cst.CSTNode) -> cst.Arg | None:
@@ -118,7 +125,7 @@ def _difference(old: str, new: str) -> str:
     before, was, now, after = map(
         "".join, (a[:head], a[head : len(a) - tail], b[head : len(b) - tail], a[len(a) - tail :])
     )
-    return f"{before[-40:]}⟦{was[:60]} → {now[:60]}⟧{after[:25]}"
+    return f"{before[-30:]}⟦{was[:40]} → {now[:40]}⟧{after[:15]}"
 
 
 @cache
@@ -133,8 +140,9 @@ def live_functions() -> dict[tuple[str, str], list[FunctionType]]:
 def install(mutant: Mutant) -> None:
     """Swaps the code and the default values of the function object, so that every reference to it is mutated."""
     path = KERNEL / mutant.file
-    source = path.read_text("utf-8")
-    node = tree = ast.parse(source[: mutant.start] + mutant.text + source[mutant.end :])
+    owner = mutant.function.rpartition(".")[0]
+    heading = "from __future__ import annotations\n" + (f"class {owner}:\n" if owner else "")
+    node = tree = ast.parse(heading + mutant.original[: mutant.start] + mutant.text + mutant.original[mutant.end :])
     code = compile(tree, path, "exec")
     for name in mutant.function.split("."):
         node = [child for child in node.body if getattr(child, "name", "") == name][-1]

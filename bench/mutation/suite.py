@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import hashlib
 import importlib
+import os
 import pickle
 import signal
 import sys
@@ -48,6 +49,7 @@ class Trace(NamedTuple):
     passed: bool
     seconds: float
     arcs: dict[str, array[int]]  # by file, the lines from and to which it jumps, in turn: a small process forks faster
+    versions: dict[str, str]  # of the kernel's files, when it was taken
 
 
 class _Slow(KeyboardInterrupt):
@@ -69,8 +71,14 @@ def with_tests(work: Callable[[list[Test]], Result]) -> Result:
             results.append(work(tests))
             return True
 
-    options = ["-qs", "--assert=plain", *(f"--ignore={ROOT / 'tests' / path}" for path in SEARCHING)]
-    options += [f"-pno:{name}" for name in ("logging", "warnings", "cacheprovider", "unraisableexception", "verify")]
+    options = [
+        "-qs",
+        "--assert=plain",
+        "--continue-on-collection-errors",
+        *(f"--ignore={ROOT / 'tests' / path}" for path in SEARCHING),
+    ]
+    unused = ("logging", "warnings", "cacheprovider", "unraisableexception", "faulthandler", "verify")
+    options += [f"-pno:{name}" for name in unused]
     pytest.main([*options, *(str(ROOT / "tests" / path) for path in TESTS)], [Plugin()])
     return results[0]
 
@@ -118,40 +126,48 @@ def load(name: str) -> dict[Any, Any]:
 
 
 def save(name: str, content: object) -> None:
-    CACHE.mkdir(parents=True, exist_ok=True)
-    (CACHE / name).write_bytes(pickle.dumps(content))
+    """Several runs may share the cache."""
+    (CACHE / name).parent.mkdir(parents=True, exist_ok=True)
+    draft = CACHE / f"{name}.{os.getpid()}"
+    draft.write_bytes(pickle.dumps(content))
+    draft.replace(CACHE / name)
 
 
-def traces_of(tests: list[Test], tracer: coverage.Coverage) -> dict[str, Trace]:
-    """Traces each test that has changed, or all if the kernel has. `tracer` is left with the branches of them all."""
-    kernel = digest(*sorted(KERNEL.rglob("*.py")))
-    stored = load("traces")
-    known = stored.get(kernel, {})
-    for module in stored.get("modules", ()):  # so that no mutant pays for an import
+def traces_of(tests: list[Test], files: set[str], tracer: coverage.Coverage) -> dict[str, Trace]:
+    """Traces each test that has changed, or reaches one of `files` that has. `tracer` gains the branches of them all."""
+    for module in load("modules"):  # so that no mutant pays for an import
         with suppress(ImportError):
             importlib.import_module(module)
     for path in KERNEL.rglob("[a-z]*.py"):
         importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    versions = {str(path): digest(path) for path in KERNEL.rglob("*.py")}
     gc.freeze()
     tracer.stop()
-    data, traces = tracer.get_data(), {}
-    for test in tests:
-        key = (test.name, test.version)
-        if key not in known:
-            known[key] = _trace(test, tracer)
-        traces[test.name] = known[key]
+    data, known = tracer.get_data(), load("traces")
+
+    def is_current(test: Test) -> bool:
+        old = known.get((test.name, test.version))
+        return bool(old and old.passed) and all(
+            old.versions[file] == versions[file] for file in files & old.arcs.keys()
+        )
+
+    if new := {(test.name, test.version): _trace(test, versions, tracer) for test in tests if not is_current(test)}:
+        known |= new
+        stored = load("traces") | new
+        save("traces", {key: stored.get(key, known[key]) for key in ((test.name, test.version) for test in tests)})
+        libraries = ("verify.", "sympy", "mpmath", "numpy", "scipy", "hypothesis")
+        save("modules", load("modules") | dict.fromkeys(name for name in sys.modules if name.startswith(libraries)))
     gc.unfreeze()
-    libraries = ("verify.", "sympy", "mpmath", "numpy", "scipy", "hypothesis")
-    save("traces", {kernel: known, "modules": [name for name in sys.modules if name.startswith(libraries)]})
-    taken: dict[str, set[tuple[int, int]]] = {}
+    traces = {test.name: known[test.name, test.version] for test in tests}
+    taken: dict[str, set[tuple[int, int]]] = {file: set() for file in files}
     for trace in traces.values():
-        for file, arcs in trace.arcs.items():
-            taken.setdefault(file, set()).update(zip(arcs[::2], arcs[1::2], strict=True))
+        for file in files & trace.arcs.keys():
+            taken[file].update(zip(trace.arcs[file][::2], trace.arcs[file][1::2], strict=True))
     data.add_arcs(taken)
     return traces
 
 
-def _trace(test: Test, tracer: coverage.Coverage) -> Trace:
+def _trace(test: Test, versions: dict[str, str], tracer: coverage.Coverage) -> Trace:
     arcs: dict[str, array[int]] = {}
     data = tracer.get_data()
     data.add_arcs = lambda taken: arcs.update(
@@ -165,7 +181,7 @@ def _trace(test: Test, tracer: coverage.Coverage) -> Trace:
     seconds = time.process_time() - start
     tracer.get_data()
     del data.add_arcs
-    return Trace(passed, seconds, arcs)
+    return Trace(passed, seconds, arcs, versions)
 
 
 def passes_for(test: Test, seconds: float) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import multiprocessing
 import os
+import re
 import resource
 import signal
 import time
@@ -24,13 +25,15 @@ def _try(task: Task) -> Task:
 
 
 class Judge:
-    def __init__(self, tests: Sequence[Test], traces: dict[str, Trace], seconds: float) -> None:
+    def __init__(
+        self, tests: Sequence[Test], traces: dict[str, Trace], files: set[str], only: str, seconds: float
+    ) -> None:
         self.traces, self.seconds = traces, seconds
         self.tests = {test.name: test for test in tests if traces[test.name].passed}
         self.reaching: dict[tuple[str, int], list[str]] = defaultdict(list)
-        for name in self.tests:
-            for file, arcs in traces[name].arcs.items():
-                for line in set(arcs[1::2]):
+        for name in filter(re.compile(only).search, self.tests):
+            for file in files & traces[name].arcs.keys():
+                for line in set(traces[name].arcs[file][1::2]):
                     self.reaching[file, line].append(name)
         self.kills: dict[str, Counter[str]] = defaultdict(Counter)  # by file
         self.controlled: set[str] = set()
@@ -43,7 +46,7 @@ class Judge:
         global _judge
         _judge = self
         with multiprocessing.get_context("fork").Pool(jobs) as pool:
-            yield from pool.imap_unordered(_try, tasks, chunksize=20)
+            yield from pool.imap_unordered(_try, tasks, chunksize=10)
 
     def killer(self, mutant: Mutant, likely: str | None, harmless: set[tuple[str, str]]) -> str | None:
         """A test that fails, or does not end, with the mutant and passes without it. `harmless` gains the others."""
@@ -67,8 +70,8 @@ class Judge:
         for line in range(mutant.lines.start, mutant.lines.stop + 3):
             for name in promise.keys() & self.reaching[file, line]:
                 promise[name] += 300 / len(self.reaching[file, line])
-        names = promise.keys() & self.tests.keys()
-        return sorted(names, key=lambda name: (name != likely, self.traces[name].seconds / promise[name], name))
+        names = {*promise, likely} & self.tests.keys()
+        return sorted(names, key=lambda name: (name != likely, self.traces[name].seconds / promise.get(name, 1), name))
 
     def _version(self, name: str) -> tuple[str, str]:
         return name, self.tests[name].version
