@@ -134,7 +134,7 @@ def save(name: str, content: object) -> None:
 
 
 def traces_of(tests: list[Test], files: set[str], tracer: coverage.Coverage) -> dict[str, Trace]:
-    """Traces each test that has changed, or reaches one of `files` that has. `tracer` gains the branches of them all."""
+    """Traces each test that has changed, or reaches one of `files` that has. `tracer` gains all their branches."""
     for module in load("modules"):  # so that no mutant pays for an import
         with suppress(ImportError):
             importlib.import_module(module)

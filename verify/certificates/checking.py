@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..kernel.errors import InputError, Rejected, require
 from ..kernel.goals import Proof
-from ..kernel.parser import parse
+from ..kernel.parser import parse, parse_by_substitution
 from ..kernel.replay import Reader, StepRejected, check
 from ..kernel.statements import Statement
 from ..kernel.terms import INT, Term, is_infinite, substitute
@@ -19,16 +19,16 @@ from .steps import placed, read_steps, read_term, reader, write_steps
 def replay(text: str) -> Certificate:
     """The certificate, if the kernel confirms its verdict given what it cites. Otherwise raises `Rejected`."""
     certificate, checksum = loads(text)
-    proofs = read_steps(certificate.proof)
+    proofs, checked = read_steps(certificate.proof), certificate
     if certificate.asymptotic and certificate.verdict != "open":
         _check_asymptotic(certificate, proofs)
     elif certificate.statement:
-        _check_verdict(certificate, proofs)
+        checked = _check_verdict(certificate, proofs)
     else:
         require(certificate.verdict == "open" and not proofs and not certificate.digest, "it has no statement")
         require(not certificate.cites and not certificate.instances, "it has no statement")
     require(checksum == certificate.checksum, "its checksum does not match: the file was edited or damaged")
-    return certificate
+    return checked
 
 
 def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> None:
@@ -39,16 +39,26 @@ def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> None:
     digest = digest_of(needed.formula)
     if certificate.verdict == "proved":
         require(certificate.digest == digest, "its statement is not its asymptotic claim with those values")
-        return _check_verdict(certificate, proofs)
-    require(not (certificate.statement or certificate.digest or certificate.cites), "a sequence stands alone")
-    return _check_verdict(replace(certificate, statement=str(needed), verdict="proved", digest=digest), proofs)
+    else:
+        require(not (certificate.statement or certificate.digest or certificate.cites), "a sequence stands alone")
+        certificate = replace(certificate, statement=str(needed), verdict="proved", digest=digest)
+    _check_verdict(certificate, proofs)
 
 
-def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> None:
+def _read_statement(certificate: Certificate) -> tuple[Certificate, Statement]:
+    """A certificate whose digest leaves out the arguments that its definitions pass over is about that statement."""
     try:
         statement = parse(certificate.statement)
+        if certificate.digest != digest_of(statement.formula):
+            statement = parse_by_substitution(certificate.statement)
+            certificate = replace(certificate, statement=str(statement))
     except InputError as error:
         raise Rejected(f"its statement cannot be read: {error}") from None
+    return certificate, statement
+
+
+def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> Certificate:
+    certificate, statement = _read_statement(certificate)
     read, cited = reader(certificate.symbols), set[Term]()
     is_witnessed = certificate.verdict in ("refuted", "undefined")
     require(bool(certificate.witness) == is_witnessed, "a witness goes with the verdicts refuted and undefined alone")
@@ -70,6 +80,7 @@ def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> None:
     for formula in cited:
         require(digest_of(formula) in listed, f"its proof cites a statement that it does not list: {formula}")
     require(len(listed) == len(cited), "it lists a citation that its proof does not make")
+    return certificate
 
 
 def _check_witness(certificate: Certificate, statement: Statement, proof: Proof | None, read: Reader) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -59,6 +60,7 @@ class Certificate:
         return "{\n" + ",\n".join(f' "{key}": {_layout(key, value)}' for key, value in content.items()) + "\n}\n"
 
 
+@lru_cache(maxsize=8)
 def digest_of(formula: Term) -> str:
     """Identifies a formula with its definitions expanded, however it was spelled."""
     digests: dict[Term, str] = {}

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from ..kernel.definitions import Definition
 from ..kernel.errors import InputError, Rejected, require
 from ..kernel.goals import RULES, Goal, Proof
-from ..kernel.parser import Definition, Scope, parse_term, scope_of
+from ..kernel.parser import Scope, parse_term, scope_of
 from ..kernel.printer import show
 from ..kernel.replay import Reader, StepRejected
 from ..kernel.terms import Term, make, subterms, var

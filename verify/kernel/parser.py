@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, reduce
-from typing import NamedTuple
 
 from .arrays import notation
+from .definitions import Definition
 from .errors import InputError, Rejected, TooLarge
 from .functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
 from .sorts import ARRAYS, MATRIX, VECTOR, noun
@@ -35,12 +35,6 @@ from .terms import (
     var,
 )  # fmt: skip
 
-
-class Definition(NamedTuple):
-    parameters: tuple[Term, ...]
-    body: Term
-
-
 Scope = Mapping[str, Term | Definition]
 _CONSTANTS = {"pi": PI, "e": E, "oo": OO}
 _BOUND_SORT = {"sum": INT, "prod": INT, "integral": REAL}
@@ -52,6 +46,11 @@ _SPELLED = frozenset({"var", *_CONSTANTS, *FUNCTIONS, *_BOUND_SORT, *_OTHER_CALL
 def parse(text: str, scope: Scope | None = None) -> Statement:
     """A whole statement. `scope` holds names that are already known, such as a paper's definitions."""
     return Statement.of(_Reader(text).whole(scope or {}, BOOL))
+
+
+def parse_by_substitution(text: str) -> Statement:
+    """Each use of a definition is only its body, filled in. A stored certificate may be about this statement."""
+    return Statement.of(_Reader(text, apply=Definition.filled).whole({}, BOOL))
 
 
 def parse_expression(text: str, scope: Scope | None = None) -> Statement:
@@ -81,8 +80,7 @@ def scope_of(terms: Iterable[Term]) -> dict[str, Term | Definition]:
 
 def instance(parameters: str, text: str, *args: Term) -> Term:
     """The formula `text` with `args` put for its space-separated parameters."""
-    definition = _template(parameters, text)
-    return substitute(definition.body, dict(zip(definition.parameters, args, strict=True)))
+    return _template(parameters, text).filled(args)
 
 
 @lru_cache(maxsize=1024)
@@ -97,8 +95,13 @@ def _opaque(name: str, arity: int) -> Definition:
 
 
 class _Reader:
-    def __init__(self, text: str, calls_are_built_in: bool = False) -> None:
-        self.text, self.calls_are_built_in = text, calls_are_built_in
+    def __init__(
+        self,
+        text: str,
+        calls_are_built_in: bool = False,
+        apply: Callable[[Definition, list[Term]], Term] = Definition.at,
+    ) -> None:
+        self.text, self.calls_are_built_in, self.apply = text, calls_are_built_in, apply
 
     def fail(self, node: Node, message: str, hint: str = "") -> InputError:
         return error_at(self.text, node.at, message, hint)
@@ -279,7 +282,7 @@ class _Reader:
             if noun(arg.sort) != noun(parameter.sort):
                 hint = "" if parameter.sort in ARRAYS else f"declare the parameter as in `f(x: {arg.sort}) = ...`"
                 raise self.fail(part, f"expected {noun(parameter.sort)}, found {noun(arg.sort)}", hint)
-        return substitute(definition.body, dict(zip(definition.parameters, args, strict=True)))
+        return self.apply(definition, args)
 
     def check_arity(self, node: Node, arity: int) -> None:
         if len(node.parts) != arity:
