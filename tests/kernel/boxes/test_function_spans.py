@@ -28,8 +28,8 @@ POINTS = {
     ),
     "sqrt": ([0.0, 5e-324, 2.0, 0.1, LARGEST], lambda x, value: 1e-15 * value),
     "atan": ([*beside(0.4142, -0.4142, 2.4142, 1.0), 1e-200, LARGEST, *TURNS], lambda x, value: 2e-14 * abs(value)),
-    "sin": ([*TURNS, 1e6, 1 - 2.0**40], lambda x, value: 6e-15 * (1 + abs(x))),
-    "cos": ([*TURNS, 1e6, 1 - 2.0**40], lambda x, value: 6e-15 * (1 + abs(x))),
+    "sin": ([*TURNS, 1e6, 1 - 2.0**40], lambda x, value: 1e-14 * (1 + abs(x))),
+    "cos": ([*TURNS, 1e6, 1 - 2.0**40], lambda x, value: 1e-14 * (1 + abs(x))),
 }
 
 

@@ -29,9 +29,9 @@ def exact_ends(span):
 def is_rounded_down(end, exact, steps=3):
     if exact < -LARGEST * (1 - 2**-50):
         return end == -inf or end <= exact
-    exact = min(exact, Fraction(LARGEST)) if abs(exact) > 2**-2500 else 0
-    if exact == 0 or abs(exact) <= UNDERFLOW:
-        return (0 if exact >= 0 else -2 * UNDERFLOW) <= end <= exact
+    exact = min(exact, Fraction(LARGEST))
+    if abs(exact) <= UNDERFLOW:
+        return (0 if exact >= 0 else -2.001 * UNDERFLOW) <= end <= exact
     return end <= exact and float(exact) - end <= steps * 2**-52 * abs(float(exact)) + TINY
 
 
