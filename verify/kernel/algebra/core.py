@@ -213,7 +213,7 @@ def _whole_part(atom: Term, e: Exponent) -> int:
     if atom.op == "num" or (is_sum(atom) and e >= 1) or (atom.op == "neg" and e.denominator == 1):
         return floor(e)
     if (atom.op == "abs" and e >= 2) or (atom.op == "pow" and atom.args[0] is MINUS_ONE):
-        return 2 * floor(e / 2) if e.denominator > 1 else int(e - e % 2)
+        return int(e - e % 2)
     return 0
 
 

@@ -74,7 +74,7 @@ class Facts:
         new = copy(self)
         new.order, new.signs, new.bounds = dict(self.order), list(self.signs), dict(self.bounds)
         # In `y > x` both may be new, and then y is the later.
-        for x in sorted(fact.free - set(self.order), key=lambda x: (x is fact.args[0], x.key)):
+        for x in sorted(fact.free - set(self.order), key=lambda x: (x is fact.args[0], x.key, x.value)):
             new.order[x] = len(new.order)
         try:
             if any(read(new, fact, algebra) for read in ARRAY_FACT_READERS):
@@ -94,7 +94,8 @@ class Facts:
             return self
         new = copy(self)
         new.envelopes = (*self.envelopes, *found)
-        unranked = sorted(fact.free - set(self.order), key=lambda x: x.key)  # they go first, so that they can bound
+        # New variables go first, so that they can bound.
+        unranked = sorted(fact.free - set(self.order), key=lambda x: (x.key, x.value))
         new.order = {x: i for i, x in enumerate([*unranked, *self.order])}
         return new
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cmp_to_key, lru_cache, reduce
 from math import lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -82,12 +82,24 @@ def key_of(p: Poly) -> frozenset[tuple[Monomial, str]]:
     return frozenset([(m, str(c)) for m, c in p.items()])
 
 
+def _compare(a: Term, b: Term) -> int:
+    """A total order that depends on the structure alone."""
+    first, second = ((t.op, str(t.value), t.sort, len(t.args)) for t in (a, b))
+    if first != second:
+        return -1 if first < second else 1
+    return next((_compare(s, t) for s, t in zip(a.args, b.args, strict=True) if s is not t), 0)
+
+
+_by_structure = cmp_to_key(_compare)
+
+
 def monomial(powers: Iterable[tuple[Term, Exponent]]) -> Monomial:
+    """The one spelling of a product: whatever regroups a poly relies on that. Distinct atoms can share a key."""
     merged: dict[Term, Exponent] = {}
     for atom, e in powers:
         merged[atom] = merged.get(atom, 0) + e
     kept = [(atom, e if type(e) is int else _exponent(e.numerator, e.denominator)) for atom, e in merged.items() if e]
-    kept.sort(key=lambda power: (power[0].depth, power[0].key))
+    kept.sort(key=lambda power: (power[0].depth, power[0].key, _by_structure(power[0])))
     return tuple(kept)
 
 
