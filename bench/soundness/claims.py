@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -11,10 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .matrices import Undefined, Unsure
-from .reference import Point, Reference, Tie
+from .reference import Function, Point, Reference, Tie
 
 INTEGERS, VECTORS, MATRICES = "..", "vector", "matrix"
 INFINITE = ("-oo", "oo")
+# What an unknown function may be, as a term in the sum of its arguments. Most have a kink, a jump or a spike.
+UNKNOWNS = (
+    *("0", "1", "-1", "s", "s", "-s", "s/2", "s^2", "1 - s^2", "s^3", "abs(s)", "floor(s)", "sign(s)", "1/(1 + s^2)"),
+    *("piecewise(s == 0, 1, 0)", "piecewise(s == 1, -1, s)", "piecewise(s > 1, -s, s)", "piecewise(s == 0, 0, 1/s)"),
+)
 LANDMARKS = [Fraction(text) for text in ["0", "0", "1", "-1", "1/2", "-1/2", "2", "-2", "3", "-3", "3/2", "1/3"]]
 
 
@@ -34,10 +40,21 @@ class Claim(NamedTuple):
     relation: str
     ranges: tuple[Range, ...] = ()
     hypotheses: tuple[str, ...] = ()
+    definitions: tuple[tuple[str, Function], ...] = ()
 
     def __str__(self) -> str:
-        clauses = (("for", ", ".join(map(str, self.ranges))), ("if", ", ".join(self.hypotheses)))
-        return " ".join([self.relation, *(f"{word} {text}" for word, text in clauses if text)])
+        heads = [f"{name}({', '.join(f.parameters)}) = {f.body}".replace("()", "") for name, f in self.definitions]
+        clauses = {"for": map(str, self.ranges), "if": self.hypotheses, "where": heads}
+        return " ".join([self.relation, *(f"{word} {text}" for word in clauses if (text := ", ".join(clauses[word])))])
+
+    def functions(self, random: Random) -> dict[str, Function]:
+        """The definitions, with some function for each unknown."""
+        found = dict(self.definitions)
+        for name, (parameters, body) in self.definitions:
+            if body == "unknown":
+                s = " + ".join(f"{i}*total({x})" for i, x in enumerate(parameters, 1)) or random.choice(LANDMARKS)
+                found[name] = Function(parameters, re.sub(r"\bs\b", f"({s})", random.choice(UNKNOWNS)))
+        return found
 
 
 def outcome(claim: Claim, point: Point, reference: Reference) -> str:
@@ -71,15 +88,16 @@ def outcome(claim: Claim, point: Point, reference: Reference) -> str:
         return "undefined"
 
 
-def points(ranges: tuple[Range, ...], count: int, random: Random, reference: Reference) -> Iterator[Point]:
+def points(claim: Claim, count: int, random: Random, reference: Reference, fixed: Point = {}) -> Iterator[Point]:  # noqa: B006
     """Distinct points in or at the ends of the ranges: ends, simple numbers, their near neighbours, and any others."""
-    seen = set()
+    seen, ranges = set(), [r for r in claim.ranges if r.name not in fixed]
+    sizes = {end for r in ranges if r.kind in (VECTORS, MATRICES) for end in (r.lo, r.hi)}
     for _ in range(count):
-        point: dict[str, Any] = {}
+        point: dict[str, Any] = {**claim.functions(random), **fixed}
         with suppress(Unsure):
             for r in ranges:
                 try:
-                    point[r.name] = _drawn(r, point, random, reference)
+                    point[r.name] = _drawn(r, r.name in sizes, point, random, reference)
                 except Undefined:
                     point |= {later.name: Fraction(0) for later in ranges if later.name not in point}
                     break
@@ -88,9 +106,11 @@ def points(ranges: tuple[Range, ...], count: int, random: Random, reference: Ref
                 yield point
 
 
-def _drawn(r: Range, point: Point, random: Random, reference: Reference) -> Any:
+def _drawn(r: Range, is_size: bool, point: Point, random: Random, reference: Reference) -> Any:
     lo, hi = (None if end in INFINITE else reference.at(end, point) for end in (r.lo, r.hi))
     if r.kind in (VECTORS, MATRICES):
+        if not 1 <= min(lo, hi) <= max(lo, hi) <= 4:
+            raise Unsure
         return _array(int(lo), int(hi), r.kind, random)
     # An inexact end gives way to a fraction just inside it.
     lo, hi = (
@@ -102,8 +122,8 @@ def _drawn(r: Range, point: Point, random: Random, reference: Reference) -> Any:
     inside = [x for x in LANDMARKS if (lo is None or lo <= x) and (hi is None or x <= hi)]
     ends = [end for end in (lo, hi) if end is not None]
     kind = random.random()
-    if r.name == "d":  # a dimension
-        return Fraction(random.randint(1, 3))
+    if is_size:
+        return max(lo or 1, 1) + Fraction(random.randrange(3))
     if kind < 0.55:
         x = random.choice(inside + 2 * ends)
         if kind < 0.15 and r.kind != INTEGERS:

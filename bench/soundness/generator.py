@@ -13,7 +13,7 @@ import numpy as np
 
 from .claims import INFINITE, INTEGERS, MATRICES, VECTORS, Claim, Range, outcome, points
 from .matrices import Undefined, Unsure
-from .reference import Reference
+from .reference import Function, Reference
 
 LAWS = [line for line in Path(__file__).with_name("laws.txt").read_text("utf-8").splitlines() if " ~ " in line]
 ARRAY_LAWS = [law for law in LAWS if re.search("[UVPQ]", law)]
@@ -37,6 +37,8 @@ ELEMENTARY = (
 )
 SPECIAL = (
     *calls("tan asin acos sinh cosh tanh asinh acosh atanh ceil sign pos log2 entropy", "A"),
+    *calls("cot sec csc coth log10 normpdf", "A"),
+    *calls("beta lowergamma", "A, B"),
     *calls("gamma factorial loggamma digamma erf erfc normcdf lambertw zeta", "A"),
     *calls("besseli besselj legendre chebyshevt chebyshevu hermite polygamma", "N, A"),
     *("binomial(N, M)", "binomial(A, B)", "mod(A, B)", "kl(A, B)", "uppergamma(A, B)", "gegenbauer(N, A, B)"),
@@ -45,6 +47,12 @@ SPECIAL = (
 WHOLE = ("N + 1", "N - 1", "2*N", "N + M", "N - M", "N*M", "-N", "floor(A)", "ceil(A)", "N/2", "abs(N)")
 VECTOR_SHAPES = ("u", "u", "v", "v", "U + V", "U - V", "A*U", "P*U")
 MATRIX_SHAPES = ("X", "X", "X", "Y", "Y", "transpose(P)", "P*Q", "P + Q", "A*P", "outer(U, V)", "eye(d)", "inv(P)")
+UNKNOWN_HYPOTHESES = (
+    "(f(t) >= 0 for t in [0, 1])", "(f(t) >= 0 for t in [-1, 2])", "(abs(f(t)) <= 1 for t in [-2, 2])",
+    "(f(t) <= t for t in [0, 2])", "(f(t) > 0 for t in [0, 3] if t > 0)", "(f(k) <= f(k + 1) for k in 0..3)",
+    "(f(k) >= k for k in -1..4)", "(f(t) == t^2 for t in [0, 1])", "(f(-t) == f(t) for t in [0, 2])", "f(0) == 0",
+    "f(A) >= B", "f(A) == f(B)",
+)  # fmt: skip
 ARRAY_HYPOTHESES = (
     "X >= 0", "X > 0", "Y >= 0", "X <= Y", "X == transpose(X)", "det(X) != 0", "opnorm(X) <= 1", "norm(u) <= 1",
     "dot(u, v) == 0", "dot(u, u) > 0", "X*X == X", "X*u == v",
@@ -58,9 +66,17 @@ class Generator:
         self.random, self.reference = random, reference
         self.ranges: tuple[Range, ...] = ()
         self.names: list[str] = []
+        self.definitions: tuple[tuple[str, Function], ...] = ()
         for name in random.choice(("", "x", "x", "x", "x", "x", "n", "n", "xy", "xy", "nx", "nx", "xn", "nm", "nxy")):
             self.ranges += (self._range(name),)
             self.names.append(name)
+
+    def _definition(self) -> tuple[str, Function]:
+        """A parameter may share its name with a variable or with the index of a sum."""
+        parameters = self.random.choice(((), ("t",), ("x",), ("k",), ("y", "x"), ("n", "t")))
+        outer, self.names = self.names, [*parameters, *parameters, *self.names]
+        body, self.names = self.term(self.random.randint(1, 2)), outer
+        return "h", Function(parameters, body)
 
     def _range(self, name: str) -> Range:
         random = self.random
@@ -77,6 +93,9 @@ class Generator:
 
     def term(self, depth: int, special: float = 0.15) -> str:
         random = self.random
+        if self.definitions and random.random() < (0.3 if depth >= 0 else 0):
+            name, (parameters, _) = random.choice(self.definitions)
+            return f"{name}({', '.join(self.term(depth - 1) for _ in parameters)})".removesuffix("()")
         if depth <= 0:
             is_variable = self.names and random.random() < 0.75
             return random.choice(self.names) if is_variable else f"({random.choice(CONSTANTS)})"
@@ -121,16 +140,22 @@ class Generator:
     def claim(self) -> Claim | None:
         """None for most of those that seem to admit no point."""
         random = self.random
+        if random.random() < 0.12:
+            self.definitions += (("f", Function(("t",), "unknown")),)
+        if random.random() < 0.15:
+            self.definitions += (self._definition(),)
         hypotheses = [self.relation(random.randrange(2)) for _ in range(random.choice((0, 0, 0, 0, 1, 1, 2)))]
+        if "f" in dict(self.definitions):
+            hypotheses += [self.filled(shape, 0) for shape in random.sample(UNKNOWN_HYPOTHESES, random.randrange(3))]
+        elif random.random() < 0.04:
+            hypotheses.append(self.filled(random.choice(("integer(A)", "(F(k) >= A for k in 0..2)")), 1))
         kind = random.random()
         if kind < 0.07:
             arrays = [Range(x, "d", "1", VECTORS) for x in "uv"] + [Range(x, "d", "d", MATRICES) for x in "XY"]
             self.ranges += (Range("d", "1", "oo", INTEGERS), *arrays)
             hypotheses = random.sample(ARRAY_HYPOTHESES, random.randrange(3))
-        draft = Claim("0 == 0", self.ranges, tuple(hypotheses if self.ranges else ()))
-        trials = [
-            p for p in points(self.ranges, 8, random, self.reference) if outcome(draft, p, self.reference) == "holds"
-        ]
+        draft = Claim("0 == 0", self.ranges, tuple(hypotheses if self.ranges else ()), self.definitions)
+        trials = [p for p in points(draft, 8, random, self.reference) if outcome(draft, p, self.reference) == "holds"]
         if not trials and random.random() < 0.85:
             return None
         for _ in range(6):
@@ -175,9 +200,7 @@ class Generator:
             op = random.choice(("==", "==", "==", "==", "<=", ">=", ">", "<"))
         else:
             op = random.choice((*[">=" if above > below else "<="] * 5, *[">" if above > below else "<"] * 4, "!="))
-        relation = f"{left} {op} {right}"
-        return (
-            f"{relation} {random.choice(('and', 'or', 'or'))} {self.relation(1)}"
-            if random.random() < 0.06
-            else relation
-        )
+        relation, kind = f"{left} {op} {right}", random.random()
+        if kind < 0.06:
+            return f"{relation} {random.choice(('and', 'or', 'or'))} {self.relation(1)}"
+        return f"{relation} {op} {right} {'-+'['<' in op]} {self.term(0)}" if kind < 0.09 and op != "!=" else relation

@@ -60,6 +60,7 @@ def operation(op: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
 
 def compare(op: ast.cmpop, a: Any, b: Any) -> bool:
     """Equality, or the Loewner order by principal minors. A number can only be 0."""
+    require(np.shape(a) == np.shape(b) or not (np.shape(a) and np.shape(b)))
     gap = np.asarray(b - a) * (-1 if isinstance(op, ast.Gt | ast.GtE) else 1)
     if isinstance(op, ast.Eq):
         return not gap.any()
@@ -78,6 +79,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "trace": np.trace,
     "transpose": np.transpose,
     "vec": np.ravel,
+    "total": np.sum,
     "array": lambda *entries: np.array(entries, dtype=object),
     "zeros": lambda n: eye(n)[0] * 0,
     "rows": lambda a: Fraction(len(a)),

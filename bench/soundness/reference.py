@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import product
 from math import factorial, floor, isqrt, prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import mpmath
 import numpy as np
@@ -58,7 +58,13 @@ FORMULAS = {
     "pos": "max(x, 0)",
     "sign": "piecewise(x == 0, 0, x/abs(x))",
     "log2": "log(x)/log(2)",
+    "log10": "log(x)/log(10)",
     "cot": "cos(x)/sin(x)",
+    "sec": "1/cos(x)",
+    "csc": "1/sin(x)",
+    "coth": "1/tanh(x)",
+    "normpdf": "1/sqrt(2*pi*exp(x^2))",
+    "lowergamma": "piecewise(a > 0, gamma(a) - uppergamma(a, x), 1/0)",
     "mod": "a - x*floor(a/x)",
     "beta": "gamma(a)*gamma(x)/gamma(a + x)",
     "normcdf": "(1 + erf(x/sqrt(2)))/2",
@@ -71,6 +77,13 @@ FORMULAS = {
 }
 
 
+class Function(NamedTuple):
+    """The meaning of a name from `where`, which a point holds beside the values of the variables."""
+
+    parameters: tuple[str, ...]
+    body: str
+
+
 class Tie(Unsure):
     """The sides of a relation agree to all the digits that are trusted. The argument is its truth if they are equal."""
 
@@ -79,6 +92,7 @@ class Tie(Unsure):
 def tree_of(text: str) -> ast.expr:
     """Decimals are quoted, so that they stay exact."""
     quoted = re.sub(r"(?<![\w.])\d+(\.\d+)?(e-?\d+)?", lambda m: f"'{m[0]}'" if m[1] or m[2] else m[0], text)
+    quoted = re.sub(r"in (-?\w+)\.\.(\w+)", r"in integers(\1, \2)", quoted)
     return ast.parse(quoted.replace("^", "**"), mode="eval").body
 
 
@@ -90,10 +104,10 @@ class Reference:
 
     def at(self, text: str, point: Point) -> Any:
         """A number, an array or a truth value."""
-        self.tolerance = self.finest
+        self.tolerance, self.outermost = self.finest, point
         try:
             return self.value(tree_of(text), point)
-        except (OverflowError, ValueError, ZeroDivisionError, mpmath.libmp.NoConvergence) as error:
+        except (ArithmeticError, ValueError, RecursionError, mpmath.libmp.NoConvergence) as error:
             raise Unsure from error
 
     def inexact(self, x: Any) -> Any:
@@ -111,6 +125,12 @@ class Reference:
         match node:
             case ast.Constant(value):
                 return Fraction(value)
+            case ast.Name(name) if isinstance(point.get(name), Function):
+                return self.value(tree_of(point[name].body), self.outermost)
+            case ast.Call(ast.Name(name), arguments) if isinstance(point.get(name), Function):
+                parameters, body = point[name]
+                values = zip(parameters, (self.value(argument, point) for argument in arguments), strict=True)
+                return self.value(tree_of(body), {**self.outermost, **dict(values)})
             case ast.Name(name):
                 return point[name] if name in point else +getattr(self.mp, name)
             case ast.UnaryOp(ast.USub(), operand):
@@ -126,11 +146,12 @@ class Reference:
                 )
             case ast.BoolOp(op, parts):
                 return _joined(op, [lambda part=part: self.value(part, point) for part in parts])
-            case ast.GeneratorExp(body, [ast.comprehension(ast.Name(name), ast.BinOp(_, _, size), guards)]):
-                # A claim about every vector is tried on a lattice.
-                lattice = product(map(Fraction, range(-4, 5)), repeat=int(self.value(size, point)))
-                points = ({**point, name: np.array(entries, dtype=object)} for entries in lattice)
-                return all(self.value(body, p) for p in points if all(self.value(guard, p) for guard in guards))
+            case ast.GeneratorExp(body, [ast.comprehension(ast.Name(name), domain, guards)]):
+                points = ({**point, name: x} for x in self.lattice(domain, point))
+                admitted = (p for p in points if all(self.surely(guard, p) for guard in guards))
+                return _joined(ast.And(), [lambda p=p: self.value(body, p) for p in admitted])
+            case ast.IfExp(guard, then, otherwise):
+                return self.value(then if self.surely(guard, point) else otherwise, point)
             case ast.Call(ast.Name("piecewise"), [*branches, otherwise]):
                 pairs = zip(branches[::2], branches[1::2], strict=True)
                 return self.value(next((then for guard, then in pairs if self.surely(guard, point)), otherwise), point)
@@ -140,6 +161,21 @@ class Reference:
             case ast.Call(ast.Name(name), arguments):
                 return self.function(name, *(self.value(argument, point) for argument in arguments))
         raise NotImplementedError(ast.dump(node))
+
+    def lattice(self, domain: ast.expr, point: Point) -> list[Any]:
+        """Where an inner statement is tried: all of a range of integers, and a lattice of numbers or vectors."""
+        match domain:
+            case ast.Call(ast.Name("integers"), ends):
+                return list(self._indices(*(self.value(end, point) for end in ends)))
+            case ast.List(ends):
+                lo, hi = (self.value(end, point) for end in ends)
+                width = self.operation(ast.Sub, hi, lo)
+                steps = (self.operation(ast.Mult, width, Fraction(i, 24)) for i in range(25))
+                return [self.operation(ast.Add, lo, step) for step in steps] if self.order(width) >= 0 else []
+            case ast.BinOp(_, _, size):
+                entries = product(map(Fraction, range(-4, 5)), repeat=int(self.value(size, point)))
+                return [np.array(vector, dtype=object) for vector in entries]
+        raise NotImplementedError(ast.dump(domain))
 
     def surely(self, condition: ast.expr, point: Point) -> bool:
         try:

@@ -58,9 +58,9 @@ def trial(claim: Claim, seconds: float) -> Trial:
 def _on_points(claim: Claim) -> tuple[str, str]:
     """A point counts against a proof if it does so at two precisions."""
     is_slow = "integral" in str(claim) or "oo)" in claim.relation
-    count = 1 + (6 if is_slow else POINTS) * min(len(claim.ranges), 2)
+    count = 1 + (6 if is_slow else POINTS) * min(len(claim.ranges) + len(claim.definitions), 2)
     finding = "unconfirmed", ""
-    for point in points(claim.ranges, count, Random(0), QUICK):
+    for point in points(claim, count, Random(0), QUICK):
         found = outcome(claim, point, QUICK)
         if found in ("refuted", "undefined") and outcome(claim, point, CAREFUL) == found:
             return "WRONG", f"{found} at {point}"
@@ -80,7 +80,8 @@ def _at_witness(claim: Claim, decision: Decision) -> tuple[str, str]:
     texts = decision.witness.texts
     for reference in (QUICK, CAREFUL):
         try:
-            found = outcome(claim, {name: reference.at(text, {}) for name, text in texts.items()}, reference)
+            point = {name: reference.at(text, {}) for name, text in texts.items()}
+            found = outcome(claim, claim.functions(Random(0)) | point, reference)
         except (Unsure, Undefined):
             found = "unsure"
         if found == decision.verdict or (found, decision.verdict, reference) == ("tie", "refuted", CAREFUL):

@@ -104,7 +104,7 @@ def claim_of_axiom(name):
 def test_an_axiom_holds(name, random, scale):
     claim = claim_of_axiom(name)
     count = 8 if "integral" in name or "beta" in name or "series" in name else 150 if name == "inverse" else 40
-    drawn = points(claim.ranges, count * scale, random, REFERENCES[0])
+    drawn = points(claim, count * scale, random, REFERENCES[0])
     if name.endswith("reflects_eq"):  # inexact values are never known to be equal, so the contrapositive is tried
         claim = Claim(claim.hypotheses[0].replace("==", "!="), claim.ranges, ("a != b",))
     assert count_held((claim, point, random.choice(REFERENCES)) for point in drawn) > 0

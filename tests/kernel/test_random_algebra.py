@@ -32,7 +32,7 @@ def scalar_cases(count, random):
             continue
         goal = opened(Goal((), (), parse(str(claim)).formula))
         if goal.claim.op in RELATIONS:
-            drawn = points(claim.ranges, 10, random, QUICK)
+            drawn = points(claim, 10, random, QUICK)
             yield claim, goal, [p for p in drawn if outcome(claim._replace(relation="0 < 1"), p, QUICK) == "holds"]
 
 
@@ -91,7 +91,9 @@ def test_the_conditions_hold_exactly_where_a_term_has_a_value(random, scale):
         text, ranges = generator.term(2, special=0.4), tuple(Range(x, "-oo", "oo", "()") for x in generator.names)
         ranges = tuple(r._replace(kind=INTEGERS) if r.name in "nm" else r for r in ranges)
         term = parse(str(Claim(f"{text} > 0", ranges))).claim.args[0]
-        for point in () if any(t.op in BINDERS for t in subterms(term)) else points(ranges, 8, random, QUICK):
+        for point in (
+            () if any(t.op in BINDERS for t in subterms(term)) else points(Claim("", ranges), 8, random, QUICK)
+        ):
             with suppress(Unsure):
                 if (found := outcome(Claim(f"0*{text} == 0"), point, QUICK)) != "unsure":
                     seen.append(all(is_met(condition, point) for condition in conditions(term)))
@@ -103,7 +105,8 @@ def test_what_is_printed_reads_back_the_same(scale):
     for claim in map(claim_of, range(FIRST_SEED, FIRST_SEED + 200 * scale)):
         statement = parse(str(claim))
         assert parse(str(statement)).formula is statement.formula
-        assert parse_term(show(statement.claim), scope_of(statement.variables)) is statement.claim
+        unknowns = [t for t in subterms(statement.claim) if t.op == "opaque"]
+        assert parse_term(show(statement.claim), scope_of([*statement.variables, *unknowns])) is statement.claim
 
 
 def ways_along(domain):
