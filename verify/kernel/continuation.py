@@ -110,9 +110,11 @@ def _off_imaginary_cuts(z: acb) -> acb:
 
 
 def _sign(z: acb) -> int:
-    if not (z.real > 0 or z.real < 0):
-        raise Unknown
-    return 1 if z.real > 0 else -1
+    if z.real > 0:
+        return 1
+    if z.real < 0:
+        return -1
+    raise Unknown
 
 
 def _floor(z: acb) -> acb:

@@ -112,7 +112,7 @@ class Growth:
         # log(x)^q / x^p falls once p*log(x) passes q. Its largest value, there, is below (q/p)^q.
         if (Interval.of(p) * self.log_start).certainly(">=", Interval.of(q)):
             return _FRACTION * self._at_start(-p, q)
-        return _FRACTION * power(Interval.of(q / p), Interval.of(q)).hull(self._at_start(-p, q))
+        return _FRACTION * power(Interval.of(q / p), Interval.of(q))
 
     def _constant(self, value: Value) -> Expansion:
         return self._sum([(value, {})])

@@ -114,13 +114,14 @@ def _bounded(evaluator: Evaluator, term: Term, body: Term, t: Term, a: arb, b: a
     try:
         return Interval.around(quadrature(integrand, a, b).real)
     except Unknown:
-        _look_for_a_gap(evaluator, term, body, t, Interval.around(a).hi, Interval.around(b).lo)
+        _look_for_a_gap(evaluator, term, body, t, a, b)
         raise
 
 
 def _look_for_a_gap(evaluator: Evaluator, term: Term, body: Term, t: Term, a: arb, b: arb) -> None:
     """Bisects toward a place where the body is not seen to be defined, and tries the simplest fractions there."""
-    lo, hi = Interval(a, b).rational_ends()
+    # Both ends are rounded inward: a gap just outside the range shows nothing.
+    lo, hi = Interval.around(a).rational_ends()[1], Interval.around(b).rational_ends()[0]
     pending = [(lo, hi)] if lo is not None and hi is not None and lo < hi else []
     for _ in range(200):
         if not pending:

@@ -121,7 +121,7 @@ def _holomorphic_stretch(f: Continuation, first: int, last: int, height: int) ->
             bound = abs(f(acb(middle + arb(0, arb(length) / 2), arb(0, height)))).upper()
             # Wide balls overestimate. A bound far above the values on the line would spoil the result.
             on_line = max(abs(f(acb(i))).upper() for i in (end + 1, end + length))
-            if not bound * length <= (on_line * length + mass) * arb(2) ** (ctx.prec // 4) and not bound.is_zero():
+            if not bound * length <= (on_line * length + mass) * arb(2) ** (ctx.prec // 4):
                 raise Unknown
         except Unknown:
             if length <= _RUN:
