@@ -22,6 +22,7 @@ from .terms import (
     ONE,
     OO,
     REAL,
+    RELATIONS,
     TRUE,
     ZERO,
     Term,
@@ -128,7 +129,7 @@ class Asymptotic(NamedTuple):
 
         if formula.op in ("and", "or"):
             return (all if formula.op == "and" else any)(map(self._is_eventually, formula.args))
-        if formula.op not in ("<", "<=", ">", ">=", "==", "!="):
+        if formula.op not in RELATIONS:
             return False
         k, others = self.counter, (*self.constants, _FAR)
         goal = Goal(others, tuple(relation(other, ">") for other in others), TRUE)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache, reduce
+from graphlib import CycleError, TopologicalSorter
 
 from .arrays import notation
 from .definitions import Definition
@@ -11,7 +12,7 @@ from .errors import InputError, Rejected, TooLarge
 from .functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
 from .sorts import ARRAYS, MATRIX, VECTOR, noun
 from .statements import Domain, Statement
-from .syntax import Grammar, Node, error_at
+from .syntax import Grammar, Node, error_at, has_script, spelling_at
 from .terms import (
     BOOL,
     INT,
@@ -40,7 +41,8 @@ _CONSTANTS = {"pi": PI, "e": E, "oo": OO}
 _BOUND_SORT = {"sum": INT, "prod": INT, "integral": REAL}
 _DOMAIN_SORT = {"..": INT, "vector": VECTOR, "matrix": MATRIX}
 _OTHER_CALLS = ("diff", "piecewise", "integer", "defined", "holds")
-_SPELLED = frozenset({"var", *_CONSTANTS, *FUNCTIONS, *_BOUND_SORT, *_OTHER_CALLS, *notation.ARRAY_FUNCTIONS})
+_CALLS = (*FUNCTIONS, *ABBREVIATIONS, *SPELLINGS, *_BOUND_SORT, *_OTHER_CALLS, *notation.ARRAY_FUNCTIONS)
+_SPELLED = frozenset({"var", *_CONSTANTS, *_CALLS})
 
 
 def parse(text: str, scope: Scope | None = None) -> Statement:
@@ -69,7 +71,8 @@ def parse_term(text: str, scope: Scope | None = None, *, calls_are_built_in: boo
 def parse_definitions(text: str, outer: Scope) -> Scope:
     """The scope with the definitions in the text of a `where` clause added."""
     scope = dict(outer)
-    _Reader(text).define(Grammar(text).definitions() if text else (), scope)
+    reader = _Reader(text)
+    reader.define(reader.grammar.definitions() if text else (), scope)
     return scope
 
 
@@ -102,12 +105,14 @@ class _Reader:
         apply: Callable[[Definition, list[Term]], Term] = Definition.at,
     ) -> None:
         self.text, self.calls_are_built_in, self.apply = text, calls_are_built_in, apply
+        self.grammar = Grammar(text)
+        self.bound: dict[str, str] = {}  # how each name was typed where it was first bound
 
     def fail(self, node: Node, message: str, hint: str = "") -> InputError:
         return error_at(self.text, node.at, message, hint)
 
     def whole(self, outer: Scope, sort: str | None) -> Term:
-        node, definitions = Grammar(self.text).whole()
+        node, definitions = self.grammar.whole()
         try:
             if sort is None and node.kind != "statement" and not definitions:
                 return self.read(node, outer)
@@ -129,12 +134,14 @@ class _Reader:
         variables: dict[str, Term] = {}
         for domain in domain_nodes:
             for name in domain.parts[2:]:
-                if name.value in variables or name.value == "oo":
+                self.check_can_be_bound(name)
+                if name.value in variables:
                     raise self.fail(name, f"{name.value} cannot be given a domain here: the name is taken")
                 variables[name.value] = var(name.value, _DOMAIN_SORT.get(domain.value, REAL))
         self.check_no_capture(node, variables, outer)
         scope = {**outer, **variables}
         for definition in definitions:
+            self.check_can_be_bound(definition)
             if definition.value in variables:
                 raise self.fail(definition, f"{definition.value} has both a domain and a definition")
         self.define((*definitions, *_identity(domain_nodes, definitions, scope)), scope)
@@ -149,7 +156,6 @@ class _Reader:
                 raise self.fail(domain, "an array has a finite size", "write `for d in 1..oo, v in R^d`")
             hi = ONE if domain.value == "vector" else hi
             brackets = "[]" if domain.value in _DOMAIN_SORT else domain.value
-            brackets = ("(" if lo is NEG_OO else brackets[0]) + (")" if hi is OO else brackets[1])
             for name in domain.parts[2:]:
                 domains.append(Domain(variables[name.value], lo, hi, brackets))
                 later.remove(variables[name.value])
@@ -160,6 +166,16 @@ class _Reader:
             claim = self.formula(node.parts[0], scope)
         return Statement(tuple(domains), tuple(hypotheses), claim).formula
 
+    def check_can_be_bound(self, node: Node) -> None:
+        """`R` needs oo. And since `ℓ` is the name `l`, and `pᵢ` is `pi`, the one would hide the other unseen."""
+        name, typed = node.value, spelling_at(self.text, node.at)
+        if name == "oo":
+            raise self.fail(node, f"{typed} cannot be bound: the name is taken")
+        first = self.bound.setdefault(name, typed)
+        others = self.grammar.spellings.get(name, set()) if name in _CONSTANTS or name in _CALLS else {first}
+        for other in sorted(others - {typed}):
+            raise self.fail(node, f"{typed} and {other} are the same name", "rename one")
+
     def check_unknowns_are_distinct(self, node: Node, formula: Term) -> None:
         """With `e = unknown`, the false `exp(1) == e` would be printed as a true statement."""
         parts = list(subterms(formula))
@@ -168,7 +184,7 @@ class _Reader:
         for name, _ in sorted(unknowns & others):
             raise self.fail(node, f"{name} is an unknown, and is also used in another meaning", "rename the unknown")
 
-    def check_no_capture(self, node: Node, variables: Mapping[str, Term], scope: Scope) -> None:
+    def check_no_capture(self, node: Node, variables: Collection[str], scope: Scope) -> None:
         """A definition that uses an outer variable must not be expanded under a binder of the same name."""
         for name in sorted(_names_in(node) - set(variables)) if scope else ():
             if isinstance(meaning := scope.get(name), Definition):
@@ -176,22 +192,30 @@ class _Reader:
                     if used in variables:
                         raise self.fail(node, f"{used} is bound here, and {name} uses the outer {used}", "rename one")
 
+    def check_varies_throughout(self, body: Node, name: Node, variable: Term, scope: Scope) -> None:
+        """A derivative in a parameter x would hold constant each definition that uses the outer x."""
+        if variable.value != name.value:
+            self.check_no_capture(body, {name.value}, scope)
+
     def define(self, definitions: tuple[Node, ...], scope: dict[str, Term | Definition]) -> None:
         """Adds the definitions to the scope, each after those that it uses."""
-        pending: dict[str, Node] = {}
+        nodes: dict[str, Node] = {}
         for node in definitions:
-            if pending.setdefault(node.value, node) is not node:
+            if nodes.setdefault(node.value, node) is not node:
                 raise self.fail(node, f"{node.value} is defined twice")
-        uses = {name: _names_in(node.parts[0]) - {p.value for p in node.parts[1:]} for name, node in pending.items()}
-        while pending:
-            ready = [name for name in pending if uses[name].isdisjoint(pending)]
-            if not ready:
-                raise self.fail(next(iter(pending.values())), f"circular definitions: {', '.join(pending)}")
-            for name in ready:
-                scope[name] = self.definition(pending.pop(name), scope)
+        uses = {name: _names_in(node.parts[0]) - {p.value for p in node.parts[1:]} for name, node in nodes.items()}
+        try:
+            order = list(TopologicalSorter({name: sorted(uses[name] & nodes.keys()) for name in nodes}).static_order())
+        except CycleError as error:
+            circle = sorted(set(error.args[1]))
+            raise self.fail(nodes[circle[0]], f"circular definitions: {', '.join(circle)}") from None
+        for name in order:
+            scope[name] = self.definition(nodes[name], scope)
 
     def definition(self, node: Node, scope: Scope) -> Definition:
         body, names = node.parts[0], [name.value for name in node.parts[1:]]
+        for parameter in node.parts[1:]:
+            self.check_can_be_bound(parameter)
         if len(set(names)) < len(names):
             raise self.fail(node, f"{node.value} repeats a parameter")
         if body.kind == "name" and body.value == "unknown" and "unknown" not in (*scope, *names):
@@ -226,6 +250,9 @@ class _Reader:
         term = self.read(node, scope)
         if term.sort == BOOL:
             raise self.fail(node, "expected a number, found a relation")
+        return self.finite(node, term)
+
+    def finite(self, node: Node, term: Term) -> Term:
         if is_infinite(term):
             raise self.fail(node, "oo is not a number", "it may stand only at the end of a range, a sum or an integral")
         return term
@@ -261,19 +288,22 @@ class _Reader:
 
     def name(self, node: Node, scope: Scope) -> Term:
         name = node.value
-        meaning = scope.get(name) or _CONSTANTS.get(SPELLINGS.get(name, name))
+        meaning = scope.get(name)
         if isinstance(meaning, Term):
             return meaning
         if meaning is not None:
             return self.expand(node, meaning, [])
-        hint = f"add `for {name} in [a, b]`, or `for {name} in a..b` for integers"
+        typed = spelling_at(self.text, node.at)
+        if SPELLINGS.get(name, name) in _CONSTANTS and not has_script(typed, "sub"):
+            return _CONSTANTS[SPELLINGS.get(name, name)]
+        hint = f"add `for {typed} in [a, b]`, or `for {typed} in a..b` for integers"
         if SPELLINGS.get(name, name) in (*FUNCTIONS, *ABBREVIATIONS):
             hint = f"write {name}(...) for the function, or {hint}"
         elif name in ("I", "T") and any(isinstance(x, Term) and x.sort in ARRAYS for x in scope.values()):
             hint = "write eye(d) for the identity of size d" if name == "I" else "write transpose(A), or dot(u, A*v)"
         elif len(name) > 1 and all(letter in scope for letter in name):
             hint = f"write {'*'.join(name)} for the product, or {hint}"
-        raise self.fail(node, f"the variable {name} has no domain", hint)
+        raise self.fail(node, f"the variable {typed} has no domain", hint)
 
     def expand(self, node: Node, definition: Definition, args: list[Term]) -> Term:
         self.check_arity(node, len(definition.parameters))
@@ -293,6 +323,8 @@ class _Reader:
         if isinstance(meaning, Term) and not self.calls_are_built_in:
             raise self.fail(node, f"{node.value} is a variable here, not a function", f"write {node.value}*(...)")
         if isinstance(meaning, Definition):
+            if self.text[node.at] in "‖⟨[":
+                raise self.fail(node, f"this bracket stands for the built-in {name}", "rename the definition")
             return self.expand(node, meaning, [self.value(part, scope) for part in node.parts])
         if name in _CONSTANTS:
             if node.parts:
@@ -301,14 +333,17 @@ class _Reader:
         if name in _BOUND_SORT or name == "diff":
             return self.binder(node, name, scope)
         if name == "piecewise":
-            return self.piecewise(node, node.parts, scope)
+            return self.piecewise(node, scope)
         if name in ("defined", "holds", "integer"):
             self.check_arity(node, 1)
-            is_formula = name == "holds" or (name == "defined" and self.read(node.parts[0], scope).sort == BOOL)
-            read = self.formula if is_formula else self.value if name == "defined" else self.number
-            return make(name, read(node.parts[0], scope))
+            read = {"defined": self.read, "holds": self.formula, "integer": self.number}[name]
+            return make(name, self.finite(node.parts[0], read(node.parts[0], scope)))
         if name in notation.ARRAY_FUNCTIONS:
-            return self.of_arrays(node, notation.function, name, [self.value(part, scope) for part in node.parts])
+            args = [self.value(part, scope) for part in node.parts]
+            term = self.of_arrays(node, notation.function, name, args)
+            if name in ("grad", "hessian"):
+                self.check_varies_throughout(node.parts[0], node.parts[1], args[1], scope)
+            return term
         if name not in FUNCTIONS and name not in ABBREVIATIONS:
             raise self.unknown_function(node, scope)
         args = [self.number(part, scope) for part in node.parts]
@@ -323,22 +358,13 @@ class _Reader:
         from difflib import get_close_matches
 
         defined = [name for name, meaning in scope.items() if isinstance(meaning, Definition)]
-        known = [
-            *FUNCTIONS,
-            *ABBREVIATIONS,
-            *SPELLINGS,
-            *_BOUND_SORT,
-            *_OTHER_CALLS,
-            *notation.ARRAY_FUNCTIONS,
-            *defined,
-        ]
-        near = get_close_matches(node.value.lower(), known, n=1)
+        near = get_close_matches(node.value.lower(), [*_CALLS, *defined], n=1)
         hint = f"did you mean {near[0]}?" if near else f"define it with `where {node.value}(x) = ...`"
         return self.fail(node, f"unknown function {node.value}", hint)
 
     def binder(self, node: Node, name: str, scope: Scope) -> Term:
         parts = node.parts
-        if len(parts) not in ((2, 3) if name == "diff" else (4,)) or parts[1].kind != "name" or parts[1].value == "oo":
+        if len(parts) not in ((2, 3) if name == "diff" else (4,)) or parts[1].kind != "name":
             usage = "diff(expr, x) or diff(expr, x, at)" if name == "diff" else f"{name}(expr, k, a, b)"
             raise self.fail(node, f"wrong arguments for {name}", f"write {usage}")
         bound = var(parts[1].value, _BOUND_SORT.get(name, REAL))
@@ -353,10 +379,12 @@ class _Reader:
                 raise self.fail(
                     parts[1], f"{name} is an integer", f"write diff(..., {name}, {name}) to vary it as a real"
                 )
+            self.check_varies_throughout(parts[0], parts[1], outer, scope)
             body = self.number(parts[0], scope)
             bound = fresh(bound, body.free - {outer})
             return make("diff", substitute(body, {outer: bound}), bound, outer)
-        self.check_no_capture(parts[0], {bound.value: bound}, scope)
+        self.check_can_be_bound(parts[1])
+        self.check_no_capture(parts[0], {bound.value}, scope)
         body = self.number(parts[0], {**scope, bound.value: bound})
         if name == "diff":
             return make("diff", body, bound, self.number(parts[2], scope))
@@ -365,34 +393,37 @@ class _Reader:
             lo, hi = lo if lo is NEG_OO else call("ceil", lo), hi if hi is OO else call("floor", hi)
         return make(name, body, bound, lo, hi)
 
-    def piecewise(self, node: Node, parts: tuple[Node, ...], scope: Scope) -> Term:
-        if len(parts) % 2 == 0 or len(node.parts) < 3:
+    def piecewise(self, node: Node, scope: Scope) -> Term:
+        parts = node.parts
+        if len(parts) % 2 == 0 or len(parts) == 1:
             raise self.fail(node, "wrong arguments for piecewise", "write piecewise(condition, value, ..., otherwise)")
-        if len(parts) == 1:
-            return self.number(parts[0], scope)
-        condition = self.formula(parts[0], scope)
-        if negation(condition) is None:
-            raise self.fail(parts[0], "a condition of piecewise is made of relations, `and` and `or`")
-        return make("piecewise", condition, self.number(parts[1], scope), self.piecewise(node, parts[2:], scope))
+        cases = []
+        for guard, value in zip(parts[:-1:2], parts[1::2], strict=True):
+            condition = self.formula(guard, scope)
+            if negation(condition) is None:
+                raise self.fail(guard, "a condition of piecewise is made of relations, `and` and `or`")
+            cases.append((condition, self.number(value, scope)))
+        return reduce(lambda rest, case: make("piecewise", *case, rest), reversed(cases), self.number(parts[-1], scope))
 
 
 def _identity(domains: Iterable[Node], definitions: Iterable[Node], scope: Scope) -> list[Node]:
-    """The definition of `I`, where that name is free and all the arrays have one size."""
+    """The definition of `I`, where that name and `eye` are free and all the arrays have one size."""
     sizes = {_unplaced(size): size for domain in domains if domain.value in ARRAYS for size in domain.parts[:2]}
-    if len(sizes) != 1 or "I" in (*scope, *(node.value for node in definitions)):
+    if len(sizes) != 1 or not {"I", "eye"}.isdisjoint((*scope, *(node.value for node in definitions))):
         return []
     return [Node("definition", size.at, (Node("call", size.at, (size,), "eye"),), "I") for size in sizes.values()]
 
 
-def _unplaced(node: Node) -> Node:
-    return node._replace(at=0, parts=tuple(map(_unplaced, node.parts)))
+def _unplaced(node: Node) -> tuple[object, ...]:
+    return tuple((inner.kind, inner.value, len(inner.parts)) for inner in _nodes_in(node))
 
 
 def _names_in(node: Node) -> set[str]:
-    names, stack = set(), [node]
+    return {inner.value for inner in _nodes_in(node) if inner.kind in ("name", "call")}
+
+
+def _nodes_in(node: Node) -> Iterator[Node]:
+    stack = [node]
     while stack:
-        top = stack.pop()
-        if top.kind in ("name", "call"):
-            names.add(top.value)
+        yield (top := stack.pop())
         stack.extend(top.parts)
-    return names

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
@@ -23,6 +23,7 @@ _SYMBOLS = {
     "⪯": "<=", "≼": "<=", "⪰": ">=", "≽": ">=", "≺": "<", "≻": ">",
 }  # fmt: skip
 _AFTER_A_DOMAIN = (",", "and", "if", "where", ")", "end")
+_FACTORS = ("name", "(", "√")  # what may start the second factor of a product that has no *
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     r"(?P<space>[\s\ufeff\u200b]+)"
@@ -67,6 +68,16 @@ def tokens_of(text: str) -> list[Token]:
     return [*tokens, Token("end", "", len(text))]
 
 
+def spelling_at(text: str, at: int) -> str:
+    """A token as it was typed. The names `ℓ` and `l`, or `x₁` and `x1`, are one."""
+    return next(_TOKEN.finditer(text, at)).group()
+
+
+def has_script(word: str, script: str) -> bool:
+    """Whether one of its characters is a "sub" or a "super" script."""
+    return any(unicodedata.decomposition(character).startswith(f"<{script}>") for character in word)
+
+
 class Grammar:
     """Recursive descent, one method for each level of precedence."""
 
@@ -74,6 +85,21 @@ class Grammar:
         self.text, self.tokens, self.index = text, tokens_of(text), 0
         self.token = self.tokens[0]
         self.nesting = self.open_bars = 0
+        self.repeated = 0  # tokens that stand for themselves once more, as the b of a < b < c does
+        self.after_bars: set[str] = set()  # the kinds of token that have followed a |...| in this sum
+        self.spellings: dict[str, set[str]] = {}  # of each name, if the text is not ASCII
+        for token in () if text.isascii() else self.tokens:
+            if token.kind == "name":
+                self.note_spelling(token)
+
+    def note_spelling(self, name: Token) -> None:
+        """As names, `2ⁿ` would be the product 2*n, and `pⁱ` would be pi."""
+        typed = spelling_at(self.text, name.at)
+        if has_script(typed, "super"):
+            raise error_at(self.text, name.at, f"{typed} has a raised letter", "write a power with ^")
+        if has_script(typed[0], "sub"):
+            raise error_at(self.text, name.at, f"the subscript {typed} follows no name")
+        self.spellings.setdefault(name.text, set()).add(typed)
 
     def fail(self, message: str, hint: str = "") -> InputError:
         return error_at(self.text, self.token.at, message, hint)
@@ -164,28 +190,38 @@ class Grammar:
         """`R^n`, `R^(m x n)`, `R^(m×n)` or `R^(m, n)`."""
         if self.tokens[self.index + 1].kind == "raised" or self.tokens[self.index + 2].kind != "(":
             return (self.power().parts[1],)
-        for _ in range(3):
-            self.advance()
-        for index in range(self.index + 1, len(self.tokens)):
-            before, token = self.tokens[index - 1 : index + 1]
-            if token.kind in (",", "for", "in", "if", "where", "end"):
+        self.advance()
+        self.advance()
+        if not self.bracket_holds_comma():
+            for index in filter(self.is_cross, self.directly_in_bracket()):
+                self.tokens[index] = self.tokens[index]._replace(kind=",")
                 break
-            if token.text in ("x", "×") and before.kind in ("name", "number", "raised", ")"):
-                self.tokens[index] = token._replace(kind=",")
-                break
+        self.advance()
         sizes = (self.sum(), *((self.sum(),) if self.accept(",") else ()))
         self.expect(")", hint="write `v in R^n` or `A in R^(m x n)`")
         return sizes
 
+    def is_cross(self, index: int) -> bool:
+        """Tells the x of `m x n` from the variable in `2x + 1`."""
+        if self.tokens[index].text != "x":
+            return self.tokens[index].text == "×"
+        before, after = self.tokens[index - 1].kind, self.tokens[index + 1].kind
+        return before in ("name", "number", "raised", ")") and after not in ("+", "-")
+
     def bracket_holds_comma(self) -> bool:
         """Tells the interval `(a, b]` from the range `(a + 1)..b`."""
+        return any(self.tokens[index].kind == "," for index in self.directly_in_bracket())
+
+    def directly_in_bracket(self) -> Iterator[int]:
+        """The indices of the tokens in the bracket that opens here, without those that an inner one encloses."""
         depth = 0
         for index in range(self.index, len(self.tokens)):
             kind = self.tokens[index].kind
             depth += (kind in ("(", "[")) - (kind in (")", "]"))
-            if depth == 0 or (depth == 1 and kind == ","):
-                break
-        return depth == 1
+            if depth == 0:
+                return
+            if depth == 1:
+                yield index
 
     def disjunction(self) -> Node:
         parts = self.listed(self.conjunction, "or")
@@ -196,17 +232,23 @@ class Grammar:
         return parts[0] if len(parts) == 1 else Node("and", parts[0].at, parts)
 
     def chain(self) -> Node:
-        left, links = self.sum(), []
+        left, links, length = self.sum(), [], 0
         while token := self.accept(*RELATIONS, "="):
+            self.repeated += length
+            if self.repeated > MAX_LENGTH:
+                raise self.fail(f"chains of relations may repeat {MAX_LENGTH} symbols")
+            start = self.index + self.repeated
             right = self.sum()
             links.append(Node("==" if token.kind == "=" else token.kind, token.at, (left, right)))
-            left = right
+            left, length = right, self.index + self.repeated - start
         return Node("and", links[0].at, tuple(links)) if len(links) > 1 else links[0] if links else left
 
     def sum(self) -> Node:
+        outer, self.after_bars = self.after_bars, set()
         node = self.product()
         while token := self.accept("+", "-"):
             node = Node("add" if token.kind == "+" else "sub", token.at, (node, self.product()))
+        self.after_bars = outer
         return node
 
     def product(self) -> Node:
@@ -216,7 +258,7 @@ class Grammar:
             at = self.token.at
             if token := self.accept("*", "/"):
                 divides = token.kind == "/"
-            elif self.token.kind in ("name", "(", "√") or (self.token.kind == "|" and not self.open_bars):
+            elif self.token.kind in _FACTORS or (self.token.kind == "|" and not self.open_bars):
                 self.check_implicit_product(last, divides)
             else:
                 return node
@@ -234,6 +276,11 @@ class Grammar:
             raise self.fail("this product after '^' can be read in two ways", f"write a^(b*{word}) or a^b*{word}")
         if last.kind == "root":
             raise self.fail("this product after '√' can be read in two ways", f"write sqrt(a*{word}) or sqrt(a)*{word}")
+        if self.token.kind == "|" and self.after_bars:
+            # This bar could close one that was taken to be closed: |2|x| - 1| is not abs(2)*x*abs(-1).
+            is_signed = self.tokens[self.index + 1].kind in ("+", "-")
+            if is_signed or not self.after_bars.isdisjoint(_FACTORS):
+                raise self.fail("these bars can be paired in two ways", "write abs(...), or put * in each product")
 
     def signed(self) -> Node:
         self.nesting += 1
@@ -255,6 +302,10 @@ class Grammar:
                 raise self.fail("'!!' can be read in two ways", "write factorial(factorial(n)), or a prod(...)")
             node = Node("factorial", token.at, (node,))
         if token := self.accept("raised"):
+            if self.text[token.at - 1].isspace() and self.text.startswith(f"{token.text}√", token.at):
+                raise error_at(
+                    self.text, token.at, f"{token.text}√ can be read in two ways", "write a^(1/n) for a root"
+                )
             digits = unicodedata.normalize("NFKC", token.text).replace("−", "-")
             return Node("pow", token.at, (node, Node("number", token.at, value=fmpq(fmpz(digits)))), "raised")
         if token := self.accept("^"):
@@ -284,7 +335,10 @@ class Grammar:
             self.expect("]", hint="a '[' is still open")
             return Node("call", token.at, entries, "array")
         self.expect({"(": ")", "[": "]", "|": "|"}[token.kind], hint=f"a {token.text!r} is still open")
-        return Node("abs" if token.kind == "|" else "group", token.at, (inner,))
+        if token.kind != "|":
+            return Node("group", token.at, (inner,))
+        self.after_bars.add(self.token.kind)
+        return Node("abs", token.at, (inner,))
 
     def number(self) -> fmpq:
         mantissa, _, exponent = self.token.text.lower().replace("−", "-").partition("e")

@@ -44,6 +44,7 @@ FORMULAS = frozenset({*RELATIONS, "and", "or", "implies", "forall", "integer", "
 MAX_DEPTH = 2_000
 MAX_SIZE = 2_000_000
 MAX_EXACT_BITS = 400_000
+MAX_QUOTIENT_BITS = 4_000_000  # more than two numbers that are typed out can have
 
 # Terms are walked recursively, a few frames to a level.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * MAX_DEPTH))
@@ -164,6 +165,8 @@ def make(op: str, *args: Term, value: Any = None) -> Term:
     if op == "neg" and args[0].op == "num":
         return num(-args[0].value)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].value != 0:
+        if args[0].value.height_bits() + args[1].value.height_bits() > MAX_QUOTIENT_BITS:
+            raise TooLarge(f"a quotient of numbers may have {MAX_QUOTIENT_BITS} bits")
         return num(args[0].value / args[1].value)
     return _intern(op, args, value, _sort_of(op, args))
 
