@@ -196,6 +196,11 @@ def test_a_bound_of_zero_closes_only_a_weak_claim(text):
     assert (truth(text.format(">="), 2), truth(text.format(">"), 2)) == (TRUE, UNDECIDED)
 
 
+def test_a_claim_assumes_nothing_of_its_neighbours_on_the_tape():
+    """Taking x and y to be nonnegative would close the first part."""
+    assert truth("x + y > -1/4 and x + 2*y < 9 for x, y in [-1, 1]", 1) == UNDECIDED
+
+
 def test_only_a_claim_keeps_the_bound_of_its_model():
     w = space_of("x^2 - x > -1/8 for x in [0, 1]", 2)
     closes(w, 2)

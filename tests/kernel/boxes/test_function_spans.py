@@ -66,7 +66,7 @@ def test_a_kernel_allows_for_its_error_and_for_a_slope_of_two(width):
     ("name", "ends", "expected"),
     [
         ("exp", (-inf, inf), (0, inf)),
-        ("exp", (-708.5, -708.5), (0, 2 * UNDERFLOW)),
+        ("exp", (-708.9, -708.9), (0, 2 * UNDERFLOW)),
         ("exp", (709.5, 709.5), (LARGEST / 4, inf)),
         ("exp", (0.0, 1.0), (1, math.e)),
         ("log", (-1.0, inf), (-inf, inf)),

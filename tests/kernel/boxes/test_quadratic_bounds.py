@@ -142,6 +142,7 @@ def bound_under(facts, margin):
         ("x + y <= 0 and y + z >= 0", "y + z + x/2", [0, 1], -0.5),
         ("x + y >= 0 and z^2 + z >= -9", "x + y + z", [1, 0], -1),
         ("x + y >= 0 and sin(9*z) >= 0", "x + y + z", [1, 0], -1),
+        ("x + y >= 0 and 1/z >= 0", "x + y + z", [1, 0], -1),
         ("x + y >= 0 and z^2 >= 1/4", "x + y + z", [1, 0], -1),
         ("x^2 + y^2 - 2*x <= 0", "x - x^2/4", [0.5], 0),
         # The first multiplier is taken back once the second fact explains the slope.

@@ -33,7 +33,7 @@ def closes(text, precision=64):
         ("pi/(x - 2)", lambda x: mpmath.pi / (x - 2)),
         ("x^(2/3)", lambda x: x ** (2 / 3)),
         ("x^x", lambda x: x**x),
-        ("x^7 + x^0", lambda x: x**7 + 1),
+        ("3*x^7 + x^0/2", lambda x: 3 * x**7 + 0.5),
         ("abs(x)*abs(x - 1)", lambda x: x * (1 - x)),
         ("piecewise(x > 1, 5, x)", lambda x: x),
     ],
@@ -86,6 +86,12 @@ def test_no_series_is_taken_of_what_may_not_be_smooth(term, domain):
 )
 def test_each_claim_of_a_formula_gets_its_own_series(text, is_closed):
     assert closes(text) == is_closed
+
+
+def test_the_box_in_hand_is_the_one_that_is_expanded():
+    w = space_of(f"x + {ZERO} > 0 for x in [-1, 1]")
+    w.top, w.boxes[4:6] = 2, [0.25, 1.0]
+    assert closes_by_series(w)
 
 
 @pytest.mark.parametrize(

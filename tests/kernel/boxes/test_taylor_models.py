@@ -21,6 +21,8 @@ from flint import arb, arb_series
 
 from verify.kernel.boxes import models
 from verify.kernel.boxes.floats import ULP
+from verify.kernel.boxes.unary import compose
+from verify.kernel.boxes.workspace import MAX_ORDER
 
 UNIT = "x, y in [-1, 1]"
 SMALL = "x in [1 - 2^-30, 1 + 2^-30], y in [2 - 2^-30, 2 + 2^-30]"
@@ -83,6 +85,40 @@ def test_a_model_that_only_ties_with_the_range_gives_way():
 def test_a_model_narrows_the_range_and_knows_that_squares_have_a_sign(term, order, lo, hi):
     w, node = evaluated(term, UNIT, order)
     assert fits(w.range[node], lo, hi)
+
+
+def test_a_power_with_a_variable_exponent_has_the_model_of_its_exponential():
+    domains = "x in [1, 5/4], y in [2, 3]"
+    w, node = evaluated("exp(y*log(x))", domains, 2)
+    assert is_model(*evaluated("x^y", domains, 2), polynomial(w, node), float(w.radius[node]))
+
+
+def test_a_first_power_is_a_copy():
+    w, node = evaluated("(3 + x)^2", UNIT, 1)
+    models.set_power(w, 0, node, 1)
+    assert is_model(w, 0, {"": 9, "x": 6}, 1)
+
+
+def test_a_product_does_no_work_for_the_terms_that_are_zero():
+    class Counted(list):
+        def __getitem__(self, index):
+            reads.append(index)
+            return super().__getitem__(index)
+
+    w, _ = evaluated("x", UNIT, 2)
+    reads, w.product = [], Counted(w.product)
+    models.multiply(w, w.size, 0, 1)
+    assert len(reads) == 3 and is_model(w, w.size, {"xy": 1}, 0)
+
+
+@pytest.mark.parametrize("domain", ["[0, 1]", "[1, oo)"])
+def test_a_function_has_no_series_up_to_a_singular_point(domain):
+    assert not compose(*evaluated("log(x)", f"x in {domain}", 2), 0)
+
+
+def test_a_series_is_summed_without_touching_another_node():
+    w, node = evaluated("exp(x)", "x in [0, 1]", 5)
+    assert [other for other in range(w.size) if w.degree[other] > 1] == [node]
 
 
 def test_a_constant_is_a_model_of_degree_zero():
@@ -155,7 +191,7 @@ def taylor_terms(term, order):
     return {"x" * k: float(c) for k, c in enumerate(FUNCTIONS[term](arb_series([0.75, 0.25])).coeffs()[: order + 1])}
 
 
-@pytest.mark.parametrize("order", [1, 2, 5])
+@pytest.mark.parametrize("order", [1, 2, 5, MAX_ORDER])
 @pytest.mark.parametrize("term", list(FUNCTIONS)[:6])
 def test_a_remainder_of_one_sign_is_bounded_by_its_values_at_the_ends(term, order):
     terms = taylor_terms(term, order)
