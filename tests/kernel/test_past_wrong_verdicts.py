@@ -5,9 +5,10 @@ import pytest
 from verify.kernel.calculus import continuity_conditions
 from verify.kernel.errors import InputError
 from verify.kernel.evident import is_evident
-from verify.kernel.goals import Goal
+from verify.kernel.goals import Goal, Proof
 from verify.kernel.parser import parse, parse_term, scope_of
-from verify.kernel.terms import conjunction, defined, relation, var
+from verify.kernel.replay import StepRejected, check
+from verify.kernel.terms import ONE, ZERO, conjunction, defined, relation, var
 
 
 def is_evidently_true(text):
@@ -53,3 +54,19 @@ def test_a_statement_that_would_be_printed_as_a_true_one_is_refused(text):
 def test_a_primed_variable_that_is_renamed_reads_back():
     statement = parse("g(x') == 2*x' for x' in R where g(u) = sum(u, x', 1, 2)")
     assert parse(str(statement)).formula is statement.formula
+
+
+def test_an_integral_is_not_continuous_where_its_ends_meet_at_a_pole():
+    """It is 0 at x = 0 and log(2) after that, so its derivative is 0 inside the range."""
+    x, empty = var("x"), parse_term("integral(1/t, t, 0, 2*0)")
+    vanishes = Proof("linearity", {"old": empty, "weights": [], "parts": []})
+    at_zero = Proof("eliminate", {"variable": x, "value": ZERO}, {1: vanishes})
+    is_defined = Proof("split", {"condition": relation(x, ">")}, {2: at_zero})
+    for _ in range(3):
+        is_defined = Proof("intro", {}, {0: is_defined})
+    along = {"variable": x, "lo": ZERO, "hi": ONE, "brackets": "[]", "rising": True}
+    is_constant = Proof("intro", {}, {0: Proof("monotone", along, {3: vanishes})})
+    statement = parse("integral(1/t, t, x, 2*x) == 0 for x in [0, 1]")
+    with pytest.raises(StepRejected) as raised:
+        check(statement.formula, Proof("intro", {}, {0: is_defined, 1: is_constant}))
+    assert raised.value.path == (1, 0, 4)

@@ -4,19 +4,17 @@ A false statement shows that a premise is needed. This table shows that none has
 """
 
 import re
-from inspect import signature
 from pathlib import Path
 
 import pytest
-from test_rule_conditions import read
+from test_rule_conditions import applied
 
 from verify.kernel import calculus, definedness
 from verify.kernel.errors import Rejected
 from verify.kernel.evident import opened
-from verify.kernel.goals import RULES, Goal
+from verify.kernel.goals import Goal
 from verify.kernel.parser import parse, parse_term, scope_of
-from verify.kernel.replay import premises_of
-from verify.kernel.terms import BOOL, subterms, var
+from verify.kernel.terms import BOOL, var
 
 CASES = re.findall(r"^(\w.*)\n((?:  .*\n)*)", Path(__file__).with_name("premises.txt").read_text("utf-8"), re.MULTILINE)
 X = var("x")
@@ -50,11 +48,7 @@ def answer(case):
             return list(map(str, QUESTIONS[name](parse_term(text, SCOPE))))
         goal = Goal((), (), parse(text).formula)
         goal = goal if name == "intro" else opened(goal)
-        unknowns = [t for t in subterms(goal.claim) if t.op == "opaque"]
-        parameters, scope = signature(RULES[name]).parameters, scope_of([*goal.variables, *unknowns])
-        pairs = (choice.strip().split("=", 1) for field in choices for choice in field.split(";"))
-        chosen = {key: read(value, parameters[key].annotation, scope) for key, value in pairs}
-        return [described(premise, goal) for premise in premises_of(goal, name, chosen)]
+        return [described(premise, goal) for premise in applied(name, goal, ";".join(choices))]
     except Rejected as error:
         return [f"rejected: {error}"]
 

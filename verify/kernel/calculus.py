@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from .errors import Rejected
 from .functions import FUNCTIONS
 from .parser import instance
@@ -11,6 +13,7 @@ from .terms import (
     ZERO,
     Term,
     call,
+    defined,
     disjunction,
     is_infinite,
     make,
@@ -86,7 +89,7 @@ def _derivative(term: Term, x: Term, purpose: int) -> Term:
         if t.op == "integral" and (t.args[1] is x or x not in a.free):
             if continuity_conditions(a, t.args[1]):
                 raise Rejected(f"the integrand of {t} may not be continuous")
-            lo, hi = (chain(substitute(a, {t.args[1]: end}), end) if x in end.free else ZERO for end in t.args[2:])
+            lo, hi = (chain(substitute(a, {t.args[1]: end}), end) for end in t.args[2:])
             return _minus(hi, lo)
         function = FUNCTIONS.get(t.op)
         if function and function.derivative and all(x not in arg.free for arg in t.args[:-1]):
@@ -132,6 +135,8 @@ def continuity_conditions(term: Term, x: Term) -> list[Term]:
             found[disjunction([relation(t.args[0], ">"), relation(t.args[1], ">")])] = None
         elif t.op == "integral" and (t.args[1] is x or x not in t.args[0].free):
             parts = t.args[2:]
+            if all(x in end.free for end in parts):
+                found.update(dict.fromkeys(_where_ends_meet(*t.args)))
         elif t.op in ("sum", "prod") and all(x not in end.free and not is_infinite(end) for end in t.args[2:]):
             inner = continuity_conditions(t.args[0], x)
             found.update(dict.fromkeys(make("forall", c, *t.args[1:], value="[]") for c in inner))
@@ -154,3 +159,14 @@ def continuity_conditions(term: Term, x: Term) -> list[Term]:
 
     visit(term)
     return list(found)
+
+
+def _where_ends_meet(integrand: Term, t: Term, lo: Term, hi: Term) -> list[Term]:
+    """Two varying ends may not meet at a singularity: `integral(1/t, t, x, 2*x)` jumps from 0 to log(2) at x = 0."""
+    from .definedness import conditions
+
+    apart = relation(lo, "!=", hi)
+    with suppress(Rejected):
+        if not continuity_conditions(integrand, t):
+            return [disjunction([apart, defined(substitute(integrand, {t: lo}))])] if conditions(integrand) else []
+    return [apart]

@@ -184,11 +184,9 @@ def widen(goal: Goal, *, old: Term, lo: Term, hi: Term) -> list[Goal]:
     order, new = in_order(span.lo, "<=", shifted(span.hi, step)), Span(goal, span.of(span.body, lo, hi)).binder
     if lo is not span.lo:
         order += in_order(lo, "<=", span.lo)
-        _finite(span.lo)
         new -= span.of(span.body, lo, span.lo - 1 if step else span.lo)
     if hi is not span.hi:
         order += in_order(span.hi, "<=", hi)
-        _finite(span.hi)
         new -= span.of(span.body, shifted(span.hi, step), hi)
     return [span.has(*order), _replaced(goal, old, new)]
 

@@ -29,7 +29,7 @@ from ..terms import (
     var,
 )  # fmt: skip
 
-BINDING = ("sum", "prod", "integral")
+BINDING = {"sum": "a sum", "prod": "a product", "integral": "an integral"}
 
 
 def in_order(lo: Term, op: str, hi: Term) -> list[Term]:
@@ -48,7 +48,7 @@ class Span:
     """A binder in a goal. Its body is written in a variable `x` that is new to the goal."""
 
     def __init__(self, goal: Goal, binder: Term, *ops: str) -> None:
-        require(binder.op in (ops or BINDING), f"{binder} is not a {' or '.join(ops or BINDING)}")
+        require(binder.op in (ops or BINDING), f"{binder} is not {' or '.join(BINDING[op] for op in ops or BINDING)}")
         bound, self.lo, self.hi = binder.args[1:]
         self.op, self.is_discrete = binder.op, binder.op != "integral"
         require(bound.op == "var" and bound.sort == (INT if self.is_discrete else REAL), "the index has the wrong sort")
@@ -58,7 +58,7 @@ class Span:
         self.body = self.body_of(binder)
 
     def body_of(self, binder: Term) -> Term:
-        require(binder.op == self.op and binder.args[1].sort == self.x.sort, f"{binder} is not a {self.op}")
+        require(binder.op == self.op and binder.args[1].sort == self.x.sort, f"{binder} is not {BINDING[self.op]}")
         return substitute(binder.args[0], {binder.args[1]: self.x})
 
     def at(self, term: Term, value: Term) -> Term:
