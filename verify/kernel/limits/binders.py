@@ -74,7 +74,7 @@ def _sum_of_powers(e: Expansion, t: Term) -> Series | None:
     parts = []
     for exponent, c in by_power.items():
         s = num(-polys.number_of(exponent))
-        if first is None or hi is OO:
+        if first is None:  # the lower end varies
             part = _hurwitz(e, s, lo)
         else:
             head = [num(j) ** -s for j in range(1, int(first.floor()))]
