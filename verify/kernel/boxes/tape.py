@@ -81,9 +81,9 @@ def _scaled(term: Term) -> tuple[fmpq, Term] | None:
 
 
 def operands(term: Term) -> tuple[Term, ...]:
-    """What the value of a FOREIGN node depends on."""
+    """What the value of a FOREIGN node depends on, in the same order in every process. Keys alone may tie."""
     if term.op in BINDERS:
-        return tuple(sorted(term.free, key=lambda variable: variable.key))
+        return tuple(sorted(term.free, key=lambda variable: (variable.key, variable.value, variable.sort)))
     return term.args
 
 
