@@ -41,7 +41,7 @@ def monomial(of_x: Value = _0, of_log: Value = _0) -> Monomial:
 
 def _product(a: Monomial, b: Monomial) -> Monomial:
     merged = {scale: apply("add", a.get(scale, _0), b.get(scale, _0)) for scale in sorted({*a, *b}, reverse=True)}
-    return {scale: c for scale, c in merged.items() if isinstance(c, Interval) or c != 0}
+    return {scale: c for scale, c in merged.items() if c != 0}
 
 
 def _raised(m: Monomial, exponent: Value) -> Monomial:
@@ -127,7 +127,7 @@ class Growth:
                 merged.append((c, m))
             else:
                 merged[like] = apply("add", merged[like][0], c), m
-        kept = sorted(((c, m) for c, m in merged if isinstance(c, Interval) or c != 0), key=cmp_to_key(_by_size))
+        kept = sorted(((c, m) for c, m in merged if c != 0), key=cmp_to_key(_by_size))
         return kept if len(kept) <= _MAX_TERMS else [*kept[: _MAX_TERMS - 1], self.collapse(kept[_MAX_TERMS - 1 :])]
 
     def _times(self, f: Expansion, g: Expansion) -> Expansion:

@@ -115,6 +115,5 @@ def test_a_condition_that_is_no_comparison_is_not_continued():
 
 def test_each_subterm_costs_one_operation_and_a_polynomial_its_degree():
     used = evaluator()
-    f = Continuation(used, term("exp(x)*exp(x) + legendre(50, x)"), X)
-    f(acb(0))
-    assert spent(used) == 5 + 50
+    Continuation(used, term("legendre(50, x)*exp(legendre(50, x))"), X)(acb(0))
+    assert spent(used) == 4 + 50

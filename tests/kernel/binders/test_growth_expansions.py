@@ -3,7 +3,7 @@
 from math import atan, e, exp, inf, log, pi, sqrt
 
 import pytest
-from binder_tools import P, X, about, ends, evaluator, spent, term
+from binder_tools import P, X, about, calls_to, ends, evaluator, spent, term
 from flint import ctx, fmpq
 
 from verify.kernel.evaluation import Unknown
@@ -84,9 +84,11 @@ LOGARITHMS_AND_EXPONENTIALS = [
     ("exp(2*log(x) + 1)", falling(2, e)),
     ("exp(x^2 - 3*x)", [(1, x(0, 0, {scale(2, 0): 1, LINEAR: -3}))]),
     ("exp(-sqrt(x)/log(x))", [(1, x(0, 0, {scale("1/2", -1): -1}))]),
+    ("exp(x^2/log(x)^4)", [(1, x(0, 0, {scale(2, -4): 1}))]),
     ("exp(log(x)^2)", [(1, x(0, 0, {scale(0, 2): 1}))]),
     # What is no scale is compared with x. x/log(x)^3 falls until e^3, and sqrt(log(x)) is slower than log(x).
     ("exp(x/log(x)^3)", [(1, x(0, 0, {LINEAR: (0, L**-3)}))]),
+    ("exp(x^(1/4)/log(x))", [(1, x(0, 0, {LINEAR: (0, 1 / 8)}))]),
     ("exp(x + 2*sqrt(log(x)))", [(1, x(0, 0, {LINEAR: (1, 1 + 2 * sqrt(L) / 16)}))]),
     ("exp(-exp(x))", [(1, x(0, 0, {LINEAR: (-inf, -exp(16) / 16)}))]),
     ("exp(-x^p)", [(1, x(0, 0, {LINEAR: (-inf, -16)}))]),
@@ -102,7 +104,7 @@ KINKS = [
     ("max(x*sin(x)^2, 0)", falling(1, (0, 1))),
     ("min(x, 15)", falling(0, 15)),
     ("max(3, x)", falling(1, 1)),
-    ("min(3, x)", falling(0, 3)),
+    ("min(2*x, x)", falling(1, 1)),
     ("min(x, 20)", falling(0, (16, 20))),
     ("min(20, x)", falling(0, (16, 20))),
     ("max(sin(x), 1/2 + 1/x)", falling(0, (1 / 2, 1))),
@@ -232,3 +234,8 @@ def test_work_is_counted_for_each_new_subterm_and_each_product_of_terms():
     used = Growth(evaluator(), X, 16)
     used.expand(term("(x + 1)*(x + 1)"))
     assert spent(used.evaluator) == 3 * 50 + 2 * 2 * 10
+
+
+def test_a_power_of_a_single_term_needs_no_taylor_series(monkeypatch):
+    calls = calls_to(monkeypatch, Growth, "_taylor")
+    assert growth().expand(term("sqrt(4*x)")) == [(2, monomial(fmpq(1, 2)))] and not calls

@@ -48,8 +48,9 @@ def test_ends_in_an_unknown_order_give_the_length_times_the_range():
 def test_the_variable_of_a_singular_end_captures_no_other():
     other = var("x_1")
     with ctx.workprec(32):
-        found = evaluator().at(other, fmpq(3)).value(make("integral", other * term("1/sqrt(x)"), X, ZERO, ONE))
-    assert encloses(found, "6", 16)
+        used = evaluator().at(other, fmpq(3)).at(X, fmpq(4))
+        found = used.value(make("integral", other * term("1/sqrt(x)"), X, ZERO, X))
+    assert encloses(found, "12", 16)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +87,7 @@ def test_an_end_is_regular_if_no_pole_shares_half_of_its_bits(end, pole):
         "integral(1/x, x, -oo, -1)",
         "integral(piecewise(x < 0, tan(x), 1), x, -oo, oo)",
         "integral(sqrt(x), x, -2, 1)",
+        "integral(sqrt(abs(x - 6) - 1)/x^2, x, 1, oo)",
         "integral(sqrt(x), x, -2, -1)",
         "integral(1/(x^2 - 2), x, 1, 2)",
         "integral((3*x - 1)/(3*x - 1), x, 0, 1)",
@@ -129,9 +131,8 @@ def test_only_a_gap_strictly_between_the_ends_counts(x, error, monkeypatch):
 
 def test_a_kink_has_a_range_but_is_not_holomorphic(monkeypatch):
     f, around_kink = integrand_of("abs(x - 1)", monkeypatch), acb(arb(1, 1))
-    assert f(acb(1), False) == 0 and ends(Interval.around(f(around_kink, False).real)) == pytest.approx(
-        (0, 1), abs=1e-6
-    )
+    assert f(acb(1), False) == 0
+    assert ends(Interval.around(f(around_kink, False).real)) == pytest.approx((0, 1), abs=1e-6)
     with pytest.raises(Unknown):
         f(around_kink, True)
 
@@ -161,6 +162,7 @@ def has_gap(text, a, b):
         *((f"1/(x - {pole})^2", "1", "2", False) for pole in ("1", "2", "5/2", "1/2")),
         ("sqrt((x^2 - 2)^2 - 10^(-9))", "1", "2", True),
         ("1/(x^2 - 2)", "1", "2", True),
+        ("1/(x*x - 2*x + 1.1) + 1/(x - 13/7)^2", "1", "2", True),  # after false alarms on the left
         ("1/x", "0", "0", False),
         ("1/x", "1", "-1", False),
         ("1/x", arb("nan"), "1", False),
@@ -196,8 +198,10 @@ def test_a_pole_just_outside_a_tiny_end_does_not_make_an_integral_undefined(monk
         ("1/(x^2 - 2)", True),
         ("1/x + tan(x)", True),
         ("1/(2^x - 3)", True),
+        ("1/(log(x) - log(3 - x))", True),
         ("1/(floor(x) - 3/2) + 1/(2 - x^2)", True),
         ("1/(x - 1)", False),  # at an end
+        ("1/(x - 2 + abs(sqrt(2)*sqrt(3) - sqrt(6)))", False),  # the same, blurred
         ("1/(x^2 - 2)^2", False),
         ("sqrt(x^2 - 2)", False),
         ("1/(floor(x) - 3/2)", False),

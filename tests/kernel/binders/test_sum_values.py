@@ -122,11 +122,15 @@ def test_the_variable_of_an_inner_binder_is_never_looked_up_outside(inner):
     assert {binder, K} <= found and not {binder.args[0], binder.args[1]} & found
 
 
+def up_to(size):
+    return arb(size / 2, size / 2)
+
+
 @pytest.mark.parametrize("height", [1, 2])
 def test_the_error_of_the_contour_is_nearly_attained_by_a_wave_of_period_one(height):
     """Ten terms add up to 10, but every integral in the formula is 0."""
     mass = 10 * cosh(2 * pi * height)
-    found = summation._by_contour(Continuation(evaluator(), term("cos(2*pi*k)"), K), 1, 10, height, arb(mass))
+    found = summation._by_contour(Continuation(evaluator(), term("cos(2*pi*k)"), K), 1, 10, height, up_to(mass))
     error = 2 * mass / expm1(2 * pi * height)
     assert 10 < error < 10.02 and ends(found) == about((-error, error))
 
@@ -156,6 +160,22 @@ def test_boxes_of_doubling_length_cover_the_rectangle_of_the_contour():
     boxes = [(4.5, 36.5), (36.5, 100.5), (100.5, 110.5)]
     assert stretch(lambda lo, hi: -2 if lo < 9 else 5, 5, 110) == (110, 2 * 32 + 5 * 74, boxes)
     assert stretch(lambda lo, hi: 0, 5, 110, on_line=lambda k: 0) == (110, 0, boxes)
+
+
+def test_the_mass_is_rounded_up():
+    assert stretch(lambda lo, hi: up_to(4), last=10)[1] == pytest.approx(40)
+    assert stretch(lambda lo, hi: 1 + 2**-31, last=31)[1] >= 31 * (1 + 2**-31)
+
+
+def test_terms_that_are_lost_in_rounding_do_not_stop_the_contour():
+    assert stretch(lambda lo, hi: 1, on_line=lambda k: arb(0, 1))[0] == 1000
+
+
+def test_no_contour_passes_around_a_pole_off_the_real_line(monkeypatch):
+    contours = calls_to(monkeypatch, summation, "_by_contour")
+    total = sum(fmpq(1, 1 + (k - 300) ** 2) for k in range(1, 601))
+    assert encloses(value("sum(1/(1 + (k - 300)^2), k, 1, 600)"), str(total), 12)
+    assert contours and not any(first <= 300 <= last for _, first, last, *_ in contours)
 
 
 def test_boxes_shrink_toward_a_singularity():
