@@ -5,8 +5,9 @@ import pickle
 import pytest
 from test_expansions import Approach, X, along_integers
 
+from verify.kernel.algebra.polys import UNIT
 from verify.kernel.errors import Rejected, TooLarge
-from verify.kernel.limits import NeedsSign, expansion, limit, read_expansion, series
+from verify.kernel.limits import NeedsSign, expansion, limit, read_expansion, series, special
 from verify.kernel.limits.expansion import Expansion
 from verify.kernel.limits.series import Imprecise
 from verify.kernel.terms import ONE, OO, ZERO, Term, var
@@ -28,6 +29,7 @@ def limit_of(f, end, domains=""):
         ("3 + x^a*b", "oo", "a, b in R if b == 0", "3"),
         ("asin(a*x)", "1-", "a in [1, 1]", "pi/2"),
         ("acos(a*x)/sqrt(1 - x)", "1-", "a in [1, 1]", "sqrt(2)"),
+        ("(asin(a*x) + pi/2)/sqrt(1 + x)", "-1+", "a in [1, 1]", "sqrt(2)"),
         # Only the normal form sees that these cancel, and it needs the side on which x lies.
         ("sin(abs(x)) - sin(x)", "oo", "", "0"),
         ("sin(abs(x)) + sin(x)", "-oo", "", "0"),
@@ -108,7 +110,8 @@ def test_the_missing_sign_is_named(f, end, domains, doubt):
 
 
 def test_a_missing_sign_survives_a_trip_between_processes():
-    assert pickle.loads(pickle.dumps(NeedsSign(X))).term is X
+    error = pickle.loads(pickle.dumps(NeedsSign(X)))
+    assert (error.term, error.args) == (X, (X,))
 
 
 def test_the_first_failure_is_reported_unless_the_second_names_a_sign():
@@ -154,6 +157,21 @@ def test_work_is_counted_in_products_of_terms(monkeypatch):
     monkeypatch.setattr(series, "MAX_WORK", 8)
     with pytest.raises(TooLarge):
         approach.expansion(2).of(product)
+
+
+def test_no_work_is_spent_on_terms_that_the_error_hides():
+    approach = Approach("0+")
+    arithmetic = approach.expansion(2)
+    h = arithmetic.of(approach.read("x + x^2"))
+    before = arithmetic._work
+    arithmetic.power_series([UNIT] * 3, h)
+    assert arithmetic._work - before == 2 * (2 + 1)  # h, and x^2 alone of h^2: each is formed and then scaled
+
+
+def test_a_series_is_registered_for_each_of_its_functions(monkeypatch):
+    monkeypatch.setattr(special, "_SERIES", {})
+    assert special._at(OO, "sin", "cos")(print) is print
+    assert dict(special._SERIES) == {("sin", OO): print, ("cos", OO): print}
 
 
 def test_an_expander_is_registered_for_each_of_its_operations(monkeypatch):

@@ -26,6 +26,12 @@ def test_hardys_scale_is_in_order():
     assert scales.envelope(rising) == scales.envelope(rising[::-1]) == (rising[-1],)
 
 
+@pytest.mark.parametrize("domains", ["a, b in R", "a in R, b in [a, a]"])
+def test_monomials_keep_their_order_unless_one_is_larger(domains):
+    scales, pair = monomials(["x^a", "x^b"], domains)
+    assert (scales.largest_first(pair), scales.largest_first(pair[::-1])) == (pair, pair[::-1])
+
+
 def test_what_only_vanishes_does_so_more_slowly_than_any_term():
     scales, [slow] = monomials(["1/log(log(log(x)))"])
     assert (scales.growth(VANISHING), scales.growth(VANISHING, slow)) == (Growth(NEGATIVE), Growth(POSITIVE))
