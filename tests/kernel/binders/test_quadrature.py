@@ -84,14 +84,14 @@ def test_an_integrand_without_a_bound_gets_400_evaluations_a_bit():
 
 def test_the_worst_piece_is_refined_first_so_that_a_hopeless_one_spoils_no_other():
     def f(z, is_analytic):
-        if z.real > 0.25:
+        if z.real < 0.75:
             return 1024 * z
         if is_analytic:
             raise Unknown
         return acb(arb(0, 1024))
 
     found = integrate(f, 0, 1, bits=24).real
-    assert found.contains(480) and found.rad() < 1024 / 4 + 8
+    assert found.contains(288) and found.rad() < 1024 / 4 + 8
 
 
 def test_after_an_error_the_integrand_is_left_alone_and_arb_ends_at_once():

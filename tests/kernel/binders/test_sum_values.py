@@ -202,9 +202,10 @@ def test_a_box_may_cost_a_quarter_of_the_precision(peak):
     ("bits", "last", "contours"), [(32, 256, []), (32, 257, [(1, 257, 4)]), (72, 288, []), (72, 289, [(1, 289, 9)])]
 )
 def test_a_contour_is_used_once_it_is_cheaper_than_adding(bits, last, contours, monkeypatch):
-    calls = calls_to(monkeypatch, summation, "_by_contour")
+    calls, boxes = (calls_to(monkeypatch, summation, name) for name in ("_by_contour", "_holomorphic_stretch"))
     assert encloses(value(f"sum(k, k, 1, {last})", bits), f"{last}*({last} + 1)/2", 12)
     assert [call[1:4] for call in calls] == contours
+    assert all(box[-1] == bits // 8 for box in boxes)  # as high as the contour
 
 
 def test_terms_near_a_kink_are_added_in_runs_and_none_is_missed(monkeypatch):
