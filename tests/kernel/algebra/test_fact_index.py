@@ -1,5 +1,7 @@
 """What is recorded of facts: signs, bounds, the order of the variables, and contradictions."""
 
+from itertools import pairwise
+
 import pytest
 from written_forms import bounds, given, poly, signs, term
 
@@ -37,6 +39,7 @@ from verify.kernel.parser import parse
         ("y < 9 and 1 < x <= y", "y", "1!", "9!"),
         ("y < 9 and x < y and x >= 1", "y", "1!", "9!"),
         ("y < 9 and x >= 1 and x == y", "y", "1", "9!"),
+        ("y < 9 and x <= y and x == 1", "y", "1", "9!"),
         ("a < 9 and b <= a and c <= b and c >= 1", "a", "1", "9!"),
         ("a < 9 and b <= a and c <= b and d <= c and d >= 1", "a", "", "9!"),
         ("2*n > 3 and 3*n <= 17", "n", "2", "5"),
@@ -54,10 +57,21 @@ def test_variables_rank_as_they_appear(text, order):
     assert given(text).facts.order == {term(name): i for i, name in enumerate(order)}
 
 
+def test_the_variables_of_a_quantified_fact_rank_first():
+    order = given("x > 0 and (a <= f(t) <= b for t in R)").facts.order
+    assert {order[term("a")], order[term("b")]} == {0, 1} and order[term("x")] == 2
+
+
+def test_atoms_of_equal_rank_do_not_bound_each_other():
+    known = given("g(x, 2) > g(x, 1/1000004)").facts
+    assert known.rank(term("g(x, 2)")) == known.rank(term("g(x, 1/1000004)"))
+    assert not known.bounds
+
+
 def test_an_atom_ranks_by_its_last_variable_and_then_by_its_depth():
     known = given("y > 0 and x > 0").facts
     ascending = [*map(term, ["pi", "log(log(log(2)))", "y", "log(log(y))", "x", "g(y, x)", "f(f(x))", "z"])]
-    assert sorted(reversed(ascending), key=known.rank) == ascending
+    assert all(known.rank(a) < known.rank(b) for a, b in pairwise(ascending))
     assert known.top_atom(poly("log(y) + x + pi")) is term("x")
     assert known.top_atom(poly("pi + 1")) is None
 
@@ -91,6 +105,10 @@ def test_a_fact_that_is_known_or_cannot_be_read_changes_nothing(before, fact):
     assert algebra.facts.including(term(fact), algebra) is algebra.facts
 
 
+def test_a_fact_that_contradicts_the_others_is_not_recorded():
+    assert given("x > 0 and x < 0").facts.signs == given("x > 0").facts.signs
+
+
 def test_a_known_fact_is_kept_if_it_may_bound_a_function():
     assert given("exp(x) > -1").facts.signs == [(poly("exp(x) + 1"), signs("+"))]
 
@@ -113,27 +131,24 @@ def test_facts_about_arrays_are_read_or_passed_over():
 @pytest.mark.parametrize(
     ("text", "sign", "known", "found"),
     [
-        ("2*x - 2", "+", "", {}),
-        ("x^2", "+", "", {"x": "-+"}),
-        ("x^3", "0+", "", {"x": "0+"}),
-        ("-x^3", "0+", "", {"x": "-0"}),
-        ("x*y", "0+", "y > 0", {"x": "0+"}),
-        ("x*y", "0+", "y < 0", {"x": "-0"}),
-        ("x*y^2", "0+", "", {}),
-        ("x*y^(1/2)", "0+", "", {}),
-        ("x/y^2", "0+", "", {"x": "0+"}),
-        ("x/y", "0+", "", {"x*y": "0+"}),
-        ("x*y^2", "-", "x != 0 and y != 0", {"x": "-"}),
-        ("x*y^4", "-+", "", {"x": "-+", "y": "-+"}),
-        ("x*y", "+", "x > 0 and y > 0", {}),
-        ("0", "0", "", {}),
+        ("2*x - 2", "+", "", []),
+        ("x^2", "+", "", ["x: -+"]),
+        ("x^3", "0+", "", ["x: 0+"]),
+        ("-x^3", "0+", "", ["x: -0"]),
+        ("x*y", "0+", "y > 0", ["x: 0+"]),
+        ("x*y", "0+", "y < 0", ["x: -0"]),
+        ("x*y^2", "0+", "", []),
+        ("x*y^(1/2)", "0+", "", []),
+        ("x/y^2", "0+", "", ["x: 0+"]),
+        ("x/y", "0+", "", ["x*y: 0+"]),
+        ("x*log(y)^2", "-", "", ["x: -+", "log(y): -+", "x: -"]),
+        ("x*y", "+", "x > 0 and y > 0", []),
+        ("0", "0", "", []),
     ],
 )
 def test_factors_of_known_sign_are_divided_out(text, sign, known, found):
-    pairs = facts._without_signed_factors(poly(text), signs(sign), given(known))
-    expected = [(poly(factor), signs(answer)) for factor, answer in found.items()]
-    assert all(pair in pairs for pair in expected)
-    assert all(any(q == p and not exact & ~loose for p, exact in expected) for q, loose in pairs)
+    expected = [(poly(factor), signs(answer)) for factor, answer in (entry.split(": ") for entry in found)]
+    assert facts._without_signed_factors(poly(text), signs(sign), given(known)) == expected
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from flint import fmpq
 from written_forms import bounds, given, poly, rows, signs, term
 
 from verify.kernel.algebra import Algebra
-from verify.kernel.algebra.facts import Bounds, opposite_sign
+from verify.kernel.algebra.facts import Bounds, Facts, opposite_sign
 from verify.kernel.algebra.signs import sign_of_product, sign_of_sum
 from verify.kernel.clock import watched_by
 
@@ -91,6 +91,20 @@ def test_a_formula(answer, formula, facts):
 )
 def test_numeric_bounds_are_the_best_that_the_box_gives(text, ends, facts):
     assert given(facts).signs.numeric_bounds(poly(text)) == tuple(end and fmpq(end) for end in ends)
+
+
+def test_the_precision_rises_only_as_far_as_it_must():
+    test = Algebra(Facts()).signs
+    assert test.enclose(term("pi - 3")).certainly_positive() and test.of(poly("log(2) - 1/2")) == signs("+")
+    assert set(test._enclosers) == {64}
+    assert test.of(poly("pi - 3.14159265358979323846264338327950288")) == signs("+")
+    assert set(test._enclosers) == {64, 256}
+
+
+def test_a_fact_about_a_number_says_nothing_of_a_variable():
+    facts = Facts()
+    facts.signs.append((poly("1"), signs("+")))
+    assert Algebra(facts).sign(poly("x + 1")) == signs("-0+")
 
 
 def sums_examined(text, facts):

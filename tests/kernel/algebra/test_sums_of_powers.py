@@ -119,6 +119,7 @@ def test_the_common_monomial_has_the_least_exponents(text, common):
     ("text", "content", "rest"),
     [
         ("4*x + 6", "2", "2*x + 3"),
+        ("-2*x", "-2", "x"),
         ("1/3 - x/2", "-1/6", "3*x - 2"),
         ("x/2 - 1/3", "1/6", "3*x - 2"),
         ("x - x^2", "-1", "x^2 - x"),

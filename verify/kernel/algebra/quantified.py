@@ -42,8 +42,8 @@ def envelopes_in(fact: Term) -> list[list[Envelope]]:
         x.sort in (REAL, INT) and (lo.free | hi.free).isdisjoint(variables[i:])
         for i, (x, lo, hi, _) in enumerate(statement.domains)
     )
-    whole = [make("integer", x) for x in variables if x.sort == INT and is_plain]
-    inside = [condition for domain in statement.domains for condition in domain.conditions] if is_plain else []
+    whole = [make("integer", x) for x in variables if x.sort == INT]
+    inside = [condition for domain in statement.domains for condition in domain.conditions]
     conditions = (*whole, *inside, *statement.hypotheses)
     return [_read(part, variables, conditions) if is_plain else [] for part in conjuncts(statement.claim)]
 
