@@ -9,6 +9,7 @@ from __future__ import annotations
 from flint import fmpq, fmpq_poly
 
 from ..calculus import continuity_conditions
+from ..clock import poll
 from ..definedness import conditions
 from ..errors import Rejected
 from ..terms import NEG_OO, OO, Term, between, fresh, is_infinite, make, relation, substitute, var
@@ -67,6 +68,7 @@ def _sum_or_product(algebra: Algebra, t: Term) -> Poly | None:
             return join()
         last = as_number(length)
         if last is not None and last < MAX_WRITTEN_OUT and last * body.size < MAX_WRITTEN_SIZE:
+            poll()  # nested ranges multiply
             indices = [_spelled(algebra, lo + i) for i in range(int(last.floor()) + 1)]
             return join(*(algebra.normal(substitute(body, {k: index})) for index in indices))
     lo, hi, moved = _with_plain_ends(algebra, make(t.op, body, k, lo, hi))

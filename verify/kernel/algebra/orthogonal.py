@@ -7,10 +7,10 @@ the second kind arrive here as Gegenbauer's.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import prod
 
 from flint import fmpq
 
+from ..clock import poll
 from ..errors import TooLarge
 from ..functions import FUNCTIONS
 from ..parser import instance
@@ -25,8 +25,8 @@ MAX_DEGREE = 100
 MAX_TERMS = 2_000
 MAX_DISTANCE = 12
 
-# (A, B, C) such that A*f(n + 1) = B*f(n) - C*f(n - 1): DLMF 18.9.1, 10.29.1 and 10.6.1. With Gegenbauer's and
-# Hermite's polynomials of negative degree taken as 0, theirs hold for every integer n.
+# (A, B, C) such that A*f(n + 1) = B*f(n) - C*f(n - 1): DLMF 18.9.1, 10.29.1 and 10.6.1. With polynomials of
+# negative degree taken as 0, Gegenbauer's holds for every integer n, and Hermite's from n = 0 on.
 _RECURRENCES = {
     "gegenbauer": ("n + 1", "2*(n + a)*x", "n + 2*a - 1"),
     "hermite": ("1", "2*x", "2*n"),
@@ -167,8 +167,11 @@ def with_values(algebra: Algebra, p: Poly, values: dict[Term, Poly]) -> Poly:
     ring = polys.Ring(p, below, *above.values())
     unit, numerator = ring.lift(below), ring.lift({})
     for label, rest in groups.items():
-        powers = (ring.lift(above[atom]) ** e for atom, e in label)
-        numerator += prod(powers, start=ring.lift(rest) * unit ** (top - degrees[label]))
+        part = ring.lift(rest) * unit ** (top - degrees[label])
+        for factor in (lifted for atom, e in label for lifted in [ring.lift(above[atom])] * e):
+            poll()
+            part *= factor
+        numerator += part
     common = numerator.gcd(unit**top)
     upper, lower = (algebra.reduced(ring.lower(q / common)) for q in (numerator, unit**top))
     return algebra.product(upper, algebra.product({taken: fmpq(1)}, algebra.inverse(lower)))

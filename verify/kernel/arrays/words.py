@@ -7,11 +7,13 @@ The form has the array's value wherever the facts are true and the array is defi
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..algebra import polys
 from ..algebra.facts import ZERO_SIGN
 from ..algebra.polys import UNIT, Poly, single, term_of
+from ..clock import poll
 from ..errors import TooLarge
 from ..sorts import ARRAYS, VECTOR
 from ..terms import ZERO, Term, make
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 MAX_WORDS = 2_000
 MAX_REWRITES = 200
+_ENDLESS = "the equations between arrays rewrite each other without end"
 
 
 class Letter(NamedTuple):
@@ -74,6 +77,7 @@ class Words:
         self.algebra, self.rules = algebra, rules
         self._normal: dict[Term, Sum] = {}
         self._reduced: dict[Word, Sum] = {}
+        self._inverting: set[Letter] = set()
 
     def normal(self, x: Term) -> Sum:
         if x not in self._normal:
@@ -139,8 +143,9 @@ class Words:
     def reduced(self, word: Word, depth: int = 0) -> Sum:
         """The word, once no equation applies to it and no part of it is a number."""
         if depth > MAX_REWRITES:
-            raise TooLarge("the equations between arrays rewrite each other without end")
+            raise TooLarge(_ENDLESS)
         if word not in self._reduced:
+            poll()
             self._reduced[word] = self._reduce(word, depth)
         return self._reduced[word]
 
@@ -161,16 +166,18 @@ class Words:
         """For the letter A^-1: A*A^-1 = A^-1*A = I, and its transpose is itself if A is symmetric."""
         if letter.term.op != "inv":
             return []
-        matrix = self.normal(letter.term.args[0])
-        if any(other.term is letter.term for word in matrix for other in word):
-            return []
-        if letter.is_transposed:
-            mirror = self.transposed(matrix)
-            if mirror == matrix:
-                return [((letter,), {(Letter(letter.term),): UNIT})]
-            matrix = mirror
-        on_left = {(*word, letter): c for word, c in matrix.items()}
-        on_right = {(letter, *word): c for word, c in matrix.items()}
+        if letter in self._inverting:  # as under A == inv(I + A)
+            raise TooLarge(_ENDLESS)
+        self._inverting.add(letter)
+        try:
+            matrix = self.normal(letter.term.args[0])
+            inverted = self.transposed(matrix) if letter.is_transposed else matrix
+        finally:
+            self._inverting.remove(letter)
+        if letter.is_transposed and inverted == matrix:
+            return [((letter,), {(Letter(letter.term),): UNIT})]
+        on_left = {(*word, letter): c for word, c in inverted.items()}
+        on_right = {(letter, *word): c for word, c in inverted.items()}
         return [rule for side in (on_left, on_right) for rule in self.oriented(added(side, {(): polys.constant(-1)}))]
 
     def oriented(self, zero: Sum, word: Word | None = None) -> list[Rule]:
@@ -202,11 +209,16 @@ class Words:
         for i, letter in enumerate(word):
             if letter.term.sort == VECTOR:
                 return self.reduced(word[i + 1 :] + word[: i + 1]).get((), {})
-        turns = [w[i:] + w[:i] for w in (word, self.mirror(word)) for i in range(len(word))]
-        for turn in turns if depth < len(word) + 8 else ():
+        for turn in self._turns(word) if depth < len(word) + 8 else ():
             if (shorter := self.reduced(turn)) != {turn: UNIT}:
                 return self.trace(shorter, shape(turn[0].term)[turn[0].is_transposed], depth + 1)
-        return single(make("trace", word_term(min(turns, key=order))))
+        return single(make("trace", word_term(min(self._turns(word), key=order))))
+
+    def _turns(self, word: Word) -> Iterator[Word]:
+        for w in (word, self.mirror(word)):
+            for i in range(len(word)):
+                poll()
+                yield w[i:] + w[:i]
 
     def spelled(self, x: Term) -> Term:
         """The spelling of an array or a number inside a letter or an atom."""
