@@ -114,7 +114,7 @@ class _Reader:
     def whole(self, outer: Scope, sort: str | None) -> Term:
         node, definitions = self.grammar.whole()
         try:
-            if sort is None and node.kind != "statement" and not definitions:
+            if sort is None and not definitions:
                 return self.read(node, outer)
             if node.kind != "statement":
                 node = Node("statement", node.at, (node,), 0)
@@ -301,7 +301,7 @@ class _Reader:
             hint = f"write {name}(...) for the function, or {hint}"
         elif name in ("I", "T") and any(isinstance(x, Term) and x.sort in ARRAYS for x in scope.values()):
             hint = "write eye(d) for the identity of size d" if name == "I" else "write transpose(A), or dot(u, A*v)"
-        elif len(name) > 1 and all(letter in scope for letter in name):
+        elif all(letter in scope for letter in name):
             hint = f"write {'*'.join(name)} for the product, or {hint}"
         raise self.fail(node, f"the variable {typed} has no domain", hint)
 
@@ -358,7 +358,7 @@ class _Reader:
         from difflib import get_close_matches
 
         defined = [name for name, meaning in scope.items() if isinstance(meaning, Definition)]
-        near = get_close_matches(node.value.lower(), [*_CALLS, *defined], n=1)
+        near = get_close_matches(node.value.lower(), [*_CALLS, *defined])
         hint = f"did you mean {near[0]}?" if near else f"define it with `where {node.value}(x) = ...`"
         return self.fail(node, f"unknown function {node.value}", hint)
 

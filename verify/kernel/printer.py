@@ -47,7 +47,7 @@ def show_number(value: fmpq) -> str:
     plain = str(value)
     places = value.q.bit_length()
     scaled = abs(value) * fmpz(10) ** places
-    if scaled.q != 1 or value == 0:
+    if scaled.q != 1:
         return plain
     sign, digits = "-" if value < 0 else "", str(scaled.p).rstrip("0")
     exponent = len(str(scaled.p)) - len(digits) - places

@@ -11,6 +11,7 @@ from verify.kernel.terms import ONE, ZERO, call, make, var
 x, u, v, A, B = var("x"), var("u", VECTOR), var("v", VECTOR), var("A", MATRIX), var("B", MATRIX)
 SCOPE = scope_of([x, u, v, A, B])
 COMPARE = "compare numbers, as in norm(v) <= 1, or matrices, as in A <= c*I"
+GRADIENT = "grad takes a number and a vector or matrix variable"
 POWER = "a matrix has whole powers up to 64; write norm(v)^2 for a vector"
 
 
@@ -72,10 +73,10 @@ def test_a_derivative_is_its_formula_beside_its_function():
         ("A == v", "== does not take a matrix and a vector", COMPARE),
         ("norm(A)", "a matrix has several norms", "write opnorm(A) or frobenius(A)"),
         ("tr(A, B)", "tr takes 1 argument, not 2", ""),
-        *((f"grad({args})", "grad takes a number and a vector or matrix variable", "") for args in ("v, v", "x, x", "x, 2*v")),
+        *((f"grad({args})", GRADIENT, "") for args in ("v, v", "x, x", "x, 2*v")),
         ("hessian(tr(A), A)", "hessian takes a number and a vector variable", ""),
     ],
-)  # fmt: skip
+)
 def test_mixed_kinds_are_refused(text, message, hint):
     with pytest.raises(InputError) as refusal:
         parse_term(text, SCOPE)

@@ -1,7 +1,10 @@
 """The ordinary statements to which a claim with hidden constants is reduced."""
 
+import re
+
 import pytest
 
+from verify.kernel import asymptotics
 from verify.kernel.asymptotics import Asymptotic
 from verify.kernel.errors import Rejected
 from verify.kernel.parser import parse, parse_term, scope_of
@@ -14,7 +17,7 @@ C, d, k = var("C"), var("d", INT), var("k", INT)
 def values(text, statement):
     """From `x: 1, y: 2`."""
     scope = scope_of([C, k, *statement.variables])
-    pairs = (pair.split(": ") for pair in text.split(", ") if pair)
+    pairs = (pair.split(": ") for pair in re.split(r", (?=\w+:)", text) if pair)
     return {scope[name]: parse_term(value, scope) for name, value in pairs}
 
 
@@ -54,6 +57,11 @@ def test_a_threshold_gives_a_punctured_neighbourhood_that_guards_the_hypotheses(
 def test_a_constant_that_is_not_a_positive_fraction_is_to_be_shown_positive(value):
     statement = explicit("d <= C for d in 1..oo if d > 1", "", f"C: {value}")
     assert statement == parse(f"d <= {value} and {value} > 0 for d in 1..oo if d > 1")
+
+
+def test_a_limit_is_any_number_that_is_evidently_defined():
+    end = "integral(exp(t), t, 0, 1)"
+    assert explicit("x <= C for x in R", f"x: {end}", "C: 1") == parse(f"x <= 1 for x in R if x != {end}")
 
 
 def test_a_positive_fraction_may_stand_in_a_hypothesis():
@@ -156,11 +164,18 @@ def test_a_sequence_must_tend_to_the_limit_without_resting_there(limit, arriving
         ("defined(1/x) and x <= C", True),
         ("(t <= C for t in [0, 1]) and x > 0", False),
         ("(-1)^(2*x) <= 0", True),
+        ("(-1)^(x + abs(x)) <= 0", True),
+        ("sum(j/x, j, 1, 500) + x <= C", True),
         ("integer(x)", False),
     ],
 )
 def test_a_claim_must_fail_in_the_end_whatever_the_constants(text, fails):
     assert fails_along(text, "", "k") is fails
+
+
+def test_no_normal_form_is_sought_if_the_claim_can_be_read_as_it_stands(monkeypatch):
+    monkeypatch.delattr(asymptotics, "algebra_of")
+    assert fails_along("x <= C", "x: oo", "k")
 
 
 def test_only_relations_are_read_at_infinity():

@@ -5,6 +5,7 @@ import pytest
 from verify.kernel.parser import parse, parse_by_substitution, parse_definitions, parse_expression, parse_term, scope_of
 from verify.kernel.sorts import MATRIX, VECTOR
 from verify.kernel.statements import Domain, Statement
+from verify.kernel.syntax import Grammar, tokens_of
 from verify.kernel.terms import INT, NEG_OO, ONE, OO, TRUE, ZERO, call, make, num, relation, var
 
 x, y, n = var("x"), var("y"), var("n", INT)
@@ -103,12 +104,18 @@ def test_an_expression_is_read_as_the_claim_that_it_is_defined():
         ("f(3) > 0 where f(x) = diff(x^2, x)", "diff(x^2, x, 3) > 0"),
         ("f(2) > 0 where f(unknown) = unknown", "2 > 0"),
         ("c > 0 for unknown in R where c = unknown", "unknown > 0 for unknown in R"),
-        ("f(v, A) == v for v in R^2, A in R^(2, 2) where f(u: vector, M: matrix) = M*u", "A*v == v for v in R^2, A in R^(2, 2)"),
-        ("A <= I for n in Z, v in R^(n + 1), A in R^(n + 1, n+1)", "A <= eye(n + 1) for n in Z, v in R^(n + 1), A in R^(n + 1, n + 1)"),
+        (
+            "f(v, A) == v for v in R^2, A in R^(2, 2) where f(u: vector, M: matrix) = M*u",
+            "A*v == v for v in R^2, A in R^(2, 2)",
+        ),
+        (
+            "A <= I for n in Z, v in R^(n + 1), A in R^(n + 1, n+1)",
+            "A <= eye(n + 1) for n in Z, v in R^(n + 1), A in R^(n + 1, n + 1)",
+        ),
         ("trace(J) > 0 for x in [0, 1], v in R^3 where J = 2*I", "trace(2*eye(3)) > 0 for x in [0, 1], v in R^3"),
         ("I > 0 for v in R^2 where I = 3", "3 > 0 for v in R^2"),
     ],
-)  # fmt: skip
+)
 def test_definitions_are_expanded_in_the_scope_in_which_they_stand(typed, meant):
     assert parse(typed).formula is parse(meant).formula
 
@@ -141,3 +148,28 @@ def test_an_argument_that_a_definition_passes_over_is_kept_unless_bodies_are_onl
     text = "f(log(x)) > 0 for x in R where f(u) = 1"
     assert parse(text).claim is relation(1 + 0 * call("log", x), ">")
     assert parse_by_substitution(text).claim is relation(1, ">")
+
+
+def test_a_term_of_a_certificate_may_have_an_unknown_beside_the_built_in_of_that_name():
+    assert parse_term("e > exp(1) where e = unknown") is relation(make("opaque", value="e"), ">", call("exp", 1))
+    applied = make("opaque", x, value="log")
+    assert parse_term("log(x) - ln(x)", scope_of([applied, x])) is applied - call("log", x)
+
+
+def test_the_tree_of_a_text_has_the_kind_and_place_of_each_part():
+    """Readers outside the kernel walk it, and cut the text at these places."""
+    text = "x² > 0 for x in R, y in [1, 2], n in 3..4, v in R^5 where f(u: vector) = 6"
+
+    def walk(*nodes):
+        return [entry for node in nodes for entry in (f"{node.kind} {text[node.at]}", *walk(*node.parts))]
+
+    body, definitions = Grammar(text).whole()
+    assert [", ".join(walk(node)) for node in (*body.parts, *definitions)] == [
+        "> >, pow ², name x, number ², number 0",
+        "domain i, neg i, name i, name i, name x",
+        "domain i, number 1, number 2, name y",
+        "domain i, number 3, number 4, name n",
+        "domain i, number 5, number 5, name v",
+        "definition f, number 6, name u, sort v",
+    ]
+    assert tokens_of("ℓ≤ 1") == [("name", "l", 0), ("<=", "≤", 1), ("number", "1", 3), ("end", "", 4)]

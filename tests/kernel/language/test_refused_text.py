@@ -7,7 +7,7 @@ import pytest
 
 from verify.kernel import syntax
 from verify.kernel.errors import InputError, Rejected, require
-from verify.kernel.parser import parse, parse_definitions, parse_expression, parse_term, scope_of
+from verify.kernel.parser import parse, parse_by_substitution, parse_definitions, parse_expression, parse_term, scope_of
 from verify.kernel.terms import num, var
 
 DOMAIN = "write a domain as `x in [0, 1]`, `x in (0, oo)` or `n in 1..oo`"
@@ -121,6 +121,7 @@ def test_what_can_be_read_in_two_ways(marked, message):
         ("a > 0 where a = 1, ▸a = 2", "a is defined twice"),
         ("a > 0 where c = a, ▸a = b, b = a", "circular definitions: a, b"),
         ("1 > 0 where ▸f(n) = f(n - 1)", "circular definitions: f"),
+        ("v == v for v in R^▸rows(I)", "circular definitions: I"),
         ("1 > 0 where ▸f(a, a) = a", "f repeats a parameter"),
         ("sum(▸c, k, 1, 2) > 0 for k in Z where c = k", "k is bound here, and c uses the outer k; rename one"),
         ("(f(1) ▸> 0 for x in R) for x in R where f(u) = x", "x is bound here, and f uses the outer x; rename one"),
@@ -159,6 +160,7 @@ def test_bad_names(marked, message):
         ("x > 0 for x ▸in (1 < 2)..3", RANGE),
         ("▸sum(k, k, 1, [1, 2]) > 0", RANGE),
         ("v == v for v in R^▸oo", INFINITE),
+        ("v == v for v in R^▸[1, 2]", "eye takes a number; it has a vector"),
         ("v == v for v ▸in R^(oo, 2)", RANGE),
         ("v == v for v ▸in R^(2, oo)", "an array has a finite size; write `for d in 1..oo, v in R^d`"),
         ("v == v for v ▸in R^(-oo, 2)", "an array has a finite size; write `for d in 1..oo, v in R^d`"),
@@ -198,6 +200,7 @@ def test_each_way_of_reading_checks_what_it_is_given():
     clash = "e is an unknown, and is also used in another meaning; rename the unknown"
     check("c ▸> 0 for x in R", "x is bound here, and c uses the outer x; rename one", lambda text: parse(text, scope))
     check("exp(1) ▸> e", clash, lambda text: parse(text, scope))
+    check("1 ▸+ 1", RELATION, parse_by_substitution)
     check("1 ▸> 0", "expected a number, found a relation", parse_expression)
     check("▸x(1)", "x is a variable here, not a function; write x*(...)", lambda text: parse_term(text, scope))
     check("▸a where a = 1", RELATION, parse_term)
@@ -207,7 +210,8 @@ def test_brackets_nest_up_to_the_limit_and_any_number_may_follow_each_other():
     depth = syntax.MAX_NESTING - 1
     assert parse_term("(" * depth + "1" + ")" * depth) is num(1)
     assert parse_term("1" + "+(1)" * 2 * depth).depth == 2 * depth + 1
-    check("(" * (depth + 1) + "▸1", "brackets, signs and powers may nest 300 deep")
+    for opening in ("(", "1 + ("):
+        check(opening * (depth + 1) + "▸1", "brackets, signs and powers may nest 300 deep")
 
 
 def test_a_text_and_its_exponents_may_reach_their_limits():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from ..sorts import ARRAYS, MATRIX, SIGNATURES, VECTOR, SortError, noun
 from ..terms import ONE, ZERO, Term, call, make, num, rational
@@ -76,15 +76,12 @@ _REFUSALS = {
 }
 
 
-def _derivative(name: str) -> Callable[[Term, Term], Term]:
-    def read(f: Term, x: Term) -> Term:
-        from .gradients import gradient, hessian
+def _derivative(name: str, f: Term, x: Term) -> Term:
+    from .gradients import gradient, hessian
 
-        if f.sort in ARRAYS or x.op != "var" or x.sort not in (ARRAYS if name == "grad" else (VECTOR,)):
-            raise SortError(f"{name} takes a number and a vector {'or matrix ' * (name == 'grad')}variable")
-        return make("derived", (gradient if name == "grad" else hessian)(f, x), f)
-
-    return read
+    if f.sort in ARRAYS or x.op != "var" or x.sort not in (ARRAYS if name == "grad" else (VECTOR,)):
+        raise SortError(f"{name} takes a number and a vector {'or matrix ' * (name == 'grad')}variable")
+    return make("derived", (gradient if name == "grad" else hessian)(f, x), f)
 
 
 # Functions that stand for other terms: name -> the number of arguments, and the term.
@@ -92,8 +89,8 @@ _SHORTHANDS: dict[str, tuple[int, Callable[..., Term]]] = {
     "tr": (1, lambda a: make("trace", a)),
     "logdet": (1, lambda a: call("log", make("det", a))),
     "frobenius": (1, lambda a: call("sqrt", make("trace", times(transpose(a), a)))),
-    "grad": (2, _derivative("grad")),
-    "hessian": (2, _derivative("hessian")),
+    "grad": (2, partial(_derivative, "grad")),
+    "hessian": (2, partial(_derivative, "hessian")),
 }
 ARRAY_FUNCTIONS = (*(op for op in SIGNATURES if op not in ("plus", "scale", "times")), *_SHORTHANDS)
 
