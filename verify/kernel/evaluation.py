@@ -152,8 +152,7 @@ class Evaluator:
         inner = self.at(x, self.value(at))
         inner.value(body)
         try:
-            if any(t.op == "integral" and t.free for t in subterms(body)):
-                # The formula has the integrand at one point. The integral must exist on both sides of it.
+            if any(_hides_its_domain(t, x) for t in subterms(body)):
                 point, step = self.interval(at), Interval.of(fmpq(1, 2 ** (ctx.prec // 2)))
                 self.at(x, point + UNIT * step * (abs(point) + ONE_ONLY)).value(body)
             return inner.value(_derivative_formula(body, x))
@@ -309,6 +308,18 @@ def _cost_of_order(order: Value) -> int:
 _WITH_ORDER = frozenset(name for name, f in FUNCTIONS.items() if f.extends and name != "binomial") | {"zeta"}
 _TOTAL = frozenset({"add", "sub", "mul", "neg", "pi", *(name for name, f in FUNCTIONS.items() if not f.domain)})
 _conditions = lru_cache(maxsize=1 << 12)(own_conditions)
+
+
+def _hides_its_domain(t: Term, x: Term) -> bool:
+    """Whether the formula for a derivative in x may be defined at a point beside which `t` is not.
+
+    It has an integrand at one point only. It keeps neither the point of an inner derivative, nor what is constant in
+    its body: but in a repeated derivative that point is x, and those constants are free of x.
+    """
+    if t.op == "diff":
+        body, bound, at = t.args
+        return x in body.free - {bound} or (x in at.free and at is not x)
+    return t.op == "integral" and bool(t.free)
 
 
 @lru_cache(maxsize=256)
