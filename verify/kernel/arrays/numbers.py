@@ -25,9 +25,9 @@ def _array(algebra: Algebra, t: Term) -> Poly:
 
 
 @normalises("rows", "cols")
-def _size(algebra: Algebra, t: Term) -> Poly:
+def _size(algebra: Algebra, t: Term) -> Poly | None:
     size = shape(t.args[0])[t.op == "cols"]
-    return algebra.facts.sizes.get(t, single(t)) if size is t else algebra.normal(size)
+    return algebra.facts.sizes.get(t) if size is t else algebra.normal(size)
 
 
 @normalises("dot")
@@ -95,7 +95,7 @@ def _read_size(facts: Facts, fact: Term, algebra: Algebra) -> bool:
 
 
 def _read_relation(facts: Facts, fact: Term, algebra: Algebra) -> bool:
-    """An equation and its transpose become rules. A Loewner relation says that a difference is symmetric."""
+    """An equation, or else its transpose, becomes a rule. A Loewner relation says that a difference is symmetric."""
     if fact.op not in ARRAY_RELATIONS:
         return False
     left, right = fact.args

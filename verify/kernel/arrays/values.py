@@ -1,4 +1,4 @@
-"""Rigorous values of given arrays: exact while the entries are rational, and Arb's ball matrices otherwise."""
+"""Rigorous values of given arrays: exact while the entries are rationals of moderate size, else Arb's balls."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..errors import Rejected
 from ..evaluation import Evaluator, Undefined, Unknown, certain, each
 from ..intervals import Interval
 from ..sorts import VECTOR
-from ..terms import Term
+from ..terms import MAX_EXACT_BITS, Term
 from ..values import Value, apply, as_interval, compare, narrowed
 from .notation import minus, transpose
 from .shapes import array_conditions
@@ -76,13 +76,14 @@ def value_of(evaluator: Evaluator, t: Term) -> Any:
         case "plus":
             return first + last
         case "times":
-            return first * last
+            return _moderate(first * last)
         case "outer":
             return first * last.transpose()
         case "dot":
             return _value((first.transpose() * last)[0, 0])
         case "kron":
-            return type(first)([[x * y for x in a for y in b] for a in first.tolist() for b in last.tolist()])
+            blocks = [[x * y for x in a for y in b] for a in first.tolist() for b in last.tolist()]
+            return _moderate(type(first)(blocks))
         case "equals":
             return _vanishes(evaluator, minus(*t.args), first - last)
     return _is_positive(evaluator, minus(t.args[1], t.args[0]), last - first, ">=" if t.op == "preceq" else ">")
@@ -110,8 +111,19 @@ def _ball(x: Value) -> arb:
     return as_interval(x).ball()
 
 
+def _is_too_long(x: fmpq) -> bool:
+    """Nested powers and determinants multiply the length of exact numbers."""
+    return x.height_bits() > MAX_EXACT_BITS
+
+
+def _moderate(matrix: Matrix) -> Matrix:
+    return arb_mat(matrix) if isinstance(matrix, fmpq_mat) and any(map(_is_too_long, matrix.entries())) else matrix
+
+
 def _value(x: Any) -> Value:
-    return narrowed(Interval.around(x)) if isinstance(x, arb) else fmpq(x)
+    if isinstance(x, arb):
+        return narrowed(Interval.around(x))
+    return Interval.of(x) if _is_too_long(x) else fmpq(x)
 
 
 def _entries(matrix: Matrix) -> list[Value]:
