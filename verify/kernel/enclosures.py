@@ -112,15 +112,15 @@ def _among_partial_sums(term: Term, upper_end: Interval) -> Interval:
     if not term.free or not body.free <= {k}:
         return WHOLE
     fewest, most = (max(int((end - first).floor()) + 1, 0) for end in (shortest, longest))
-    sums = _partial_sums(body, k, start, ctx.prec)
+    sums = _partial_sums(body, start, ctx.prec)
     while len(sums) <= most:
         sums.append(sums[-1] + Encloser({k: Interval.of(first + len(sums) - 1)}).range(body))
     return reduce(Interval.hull, sums[fewest : most + 1])
 
 
 @lru_cache(maxsize=64)
-def _partial_sums(body: Term, k: Term, start: Term, prec: int) -> list[Interval]:
-    """By the number of terms. The list grows as it is needed."""
+def _partial_sums(body: Term, start: Term, prec: int) -> list[Interval]:
+    """By the number of terms, for a body whose only variable is the index. The list grows as it is needed."""
     return [ZERO_ONLY]
 
 
@@ -129,6 +129,6 @@ def _closed_binder(term: Term, prec: int) -> Interval:
     from .evaluation import Evaluator, Undefined, Unknown, Work
 
     try:
-        return Evaluator({}, Work(CLOSED_BINDER_WORK)).interval(term) if term.op != "forall" else WHOLE
+        return Evaluator({}, Work(CLOSED_BINDER_WORK)).interval(term)
     except (Undefined, Unknown, Rejected):
         return WHOLE

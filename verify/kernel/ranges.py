@@ -44,7 +44,7 @@ def log(x: Interval) -> Interval:
 
 
 def sqrt(x: Interval) -> Interval:
-    return increasing(arb.sqrt, x, NONNEGATIVE, NONNEGATIVE)
+    return increasing(arb.sqrt, x, NONNEGATIVE)
 
 
 def power(x: Interval, y: Interval) -> Interval:

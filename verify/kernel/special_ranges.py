@@ -161,8 +161,7 @@ def besselj(nu: Interval, x: Interval) -> Interval:
         return UNIT if order is not None or nu.lo >= _ZERO else WHOLE
     if order is None and nu.lo < _ZERO:
         return _on_balls(arb.bessel_j, x, nu) if x.lo > _ZERO else WHOLE
-    bound = min(_ONE, (power(abs(x) * _HALF, abs(nu)) / factorial(abs(nu))).hi)
-    result = Interval(bound.neg(exact=True), bound)
+    result = UNIT.intersect(UNIT * (power(abs(x) * _HALF, abs(nu)) / factorial(abs(nu))))
     if order is not None or x.lo > _ZERO:
         result = result.intersect(_on_balls(arb.bessel_j, x, nu))
     if x.is_bounded() and not x.is_point() and (order is not None or (nu.lo >= _ONE and x.lo >= _ZERO)):
@@ -171,24 +170,18 @@ def besselj(nu: Interval, x: Interval) -> Interval:
     return result
 
 
-def _polynomial(
-    value: Callable[[int, arb], arb], slope: Callable[[int, Interval], Interval], n: int, x: Interval
-) -> Interval:
-    """The mean value form of a polynomial of degree n, narrowed to its values at the ends where it is monotone."""
-
-    def at(point: Interval) -> Interval:
-        return _on_balls(lambda t: value(n, t), point)
-
+def _polynomial(value: Callable[[arb], arb], slope: Range, x: Interval) -> Interval:
+    """The mean value form of a polynomial, narrowed to its values at the ends where it is monotone."""
     if not x.is_bounded():
         return WHOLE
     if x.is_point():
-        return at(x)
-    slopes = slope(n, x)
+        return _on_balls(value, x)
+    slopes = slope(x)
     if slopes.certainly_nonnegative() or slopes.certainly_nonpositive():
         left, right = _ends(x)
-        return at(left).hull(at(right))
+        return _on_balls(value, left).hull(_on_balls(value, right))
     middle = Interval.around(x.ball().mid()).intersect(x)
-    return at(middle) + slopes * (x - middle) if not middle.is_empty() else WHOLE
+    return _on_balls(value, middle) + slopes * (x - middle) if not middle.is_empty() else WHOLE
 
 
 def gegenbauer(n: Interval, a: Interval, x: Interval, depth: int = 3) -> Interval:
@@ -209,10 +202,10 @@ def gegenbauer(n: Interval, a: Interval, x: Interval, depth: int = 3) -> Interva
     if depth == 0:
         return crude
 
-    def slope(_: int, t: Interval) -> Interval:  # DLMF 18.9.19
+    def slope(t: Interval) -> Interval:  # DLMF 18.9.19
         return _TWO * a * gegenbauer(n - ONE_ONLY, a + ONE_ONLY, t, depth - 1)
 
-    return crude.intersect(_polynomial(lambda k, t: t.gegenbauer_c(k, a.lo), slope, degree, x))
+    return crude.intersect(_polynomial(lambda t: t.gegenbauer_c(degree, a.lo), slope, x))
 
 
 def _gegenbauer_by_recurrence(degree: int, a: Interval, x: Interval) -> Interval:
@@ -248,10 +241,10 @@ def hermite(n: Interval, x: Interval, depth: int = 3) -> Interval:
     if depth == 0:
         return _on_balls(lambda t: t.hermite_h(degree), x)
 
-    def slope(_: int, t: Interval) -> Interval:  # DLMF 18.9.25
+    def slope(t: Interval) -> Interval:  # DLMF 18.9.25
         return _TWO * n * hermite(n - ONE_ONLY, t, depth - 1)
 
-    return _polynomial(lambda k, t: t.hermite_h(k), slope, degree, x)
+    return _polynomial(lambda t: t.hermite_h(degree), slope, x)
 
 
 SPECIAL: dict[str, Range] = {

@@ -60,7 +60,7 @@ def _exact_bits() -> int:
 
 def _count(value: fmpq, bits_each: int) -> int | None:
     """The value as a number of factors, if it is a natural number and their product is of moderate size."""
-    return int(value.p) if value.q == 1 and 0 <= value.p * max(bits_each, 1) <= _exact_bits() else None
+    return int(value.p) if value.q == 1 and 0 <= value.p * bits_each <= _exact_bits() else None
 
 
 def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
