@@ -164,7 +164,7 @@ def test_a_sequence_must_tend_to_the_limit_without_resting_there(limit, arriving
         ("defined(1/x) and x <= C", True),
         ("(t <= C for t in [0, 1]) and x > 0", False),
         ("(-1)^(2*x) <= 0", True),
-        ("(-1)^(x + abs(x)) <= 0", True),
+        ("(-1)^(2*max(x, -1/3)) <= 0", True),
         ("sum(j/x, j, 1, 500) + x <= C", True),
         ("integer(x)", False),
     ],

@@ -95,7 +95,7 @@ def test_an_expression_is_read_as_the_claim_that_it_is_defined():
         ("f(1, 2) > 0 where f(a, b) = a - b, a = f(3, 4)", "1 - 2 > 0"),
         ("f(y, x) > 0 for x, y in R where f(x, y) = x - y", "y - x > 0 for x, y in R"),
         ("g(1) > 0 for x in R where f(u) = u + x, g(x) = f(x)", "1 + x > 0 for x in R"),
-        ("f(1) > 0 where f(x) = g(2*x) + x, g(x) = x", "2*1 + 1 > 0"),
+        ("X(1) > 0 where X(x) = g(2*x) + x, g(x) = x", "2*1 + 1 > 0"),
         ("x > 0 for a in R, x in [b, 1] where b = 2*a", "x > 0 for a in R, x in [2*a, 1]"),
         ("log(2) > pi + π + ln(2) where log(u) = u, pi = 3", "2 > 3 + pi + log(2)"),
         ("f(k) > 0 for k in Z where f(u) = sum(u*k, k, 1, 3)", "sum(k*k_1, k_1, 1, 3) > 0 for k in Z"),
