@@ -37,6 +37,8 @@ def goal_of(claim, clauses=""):
     ("text", "expected"),
     [
         ("zeros(3)", fmpq_mat([[0], [0], [0]])),
+        ("outer([1, 2], [3, 4, 5])", fmpq_mat([[3, 4, 5], [6, 8, 10]])),
+        ("dot([1, 2], [3, 4])", 11),
         ("rows([[1, 2, 3], [4, 5, 6]])", 2),
         ("cols([[1, 2, 3], [4, 5, 6]])", 3),
         ("eigenvalue([[1/3, 0], [0, 2/7]], 2)", fmpq(2, 7)),
@@ -121,6 +123,7 @@ def test_the_work_of_a_size_is_counted_before_the_array_is_made():
     ("claim", "clauses", "expected"),
     [
         ("norm(t*u + t*v) == abs(t)*norm(u + v)", "", True),
+        ("rows(A*u) + cols(B) == 2*d", "", True),
         ("norm(u - u) == 0", "", True),
         ("det(A - A) == 0 and opnorm(A - A) == 0", "", True),
         ("det(A + B) == det(transpose(B + A))", "", True),

@@ -29,6 +29,9 @@ def box_of(ends):
         ("n", {"n": (0.5, 2.5)}, (1, 2)),
         ("x", {"x": (0.5, 2.5)}, (0.5, 2.5)),
         ("abs(x)", {"abs(x)": (-2, -1)}, LINE),  # no point is left, and no range is empty
+        ("piecewise(x > 0, 2, 5)", {"x": (1, 2)}, (2, 2)),
+        ("piecewise(x > 0, 2, 5)", {"x": (-1, 0)}, (5, 5)),
+        ("piecewise(x > 0, 2, 5)", {"x": (0, 1)}, (2, 5)),
         # The number of terms, or the signed length, times the range of the body.
         ("sum(x, k, 2, n)", {"x": (1, 2), "n": (4, 5)}, (3, 8)),
         ("sum(x, k, 2, n)", {"x": (1, 2), "n": (-5, 3)}, (0, 4)),

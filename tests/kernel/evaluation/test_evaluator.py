@@ -13,7 +13,6 @@ from verify.kernel.terms import BOOL, INT, MAX_DEPTH, PI, ZERO, make, num, var
 from verify.kernel.witness import confirm
 
 x, n = var("x"), var("n", INT)
-ZERO_IN_DISGUISE = "(sqrt(2)^2 - 2)"
 
 
 @pytest.fixture(autouse=True)
@@ -51,9 +50,9 @@ def for_all(body, lo, hi, brackets="[]"):
         ("x + 1/0", Undefined),
         ("floor(sqrt(2)^2)", 2),
         ("ceil(sqrt(2)^2)", 2),
-        (f"sqrt({ZERO_IN_DISGUISE})", 0),
+        ("sqrt(sqrt(2)^2 - 2)", 0),
         ("sum(floor(sqrt(k)^2), k, 1, n)", 6),
-        ("sum(floor(sqrt(2)^2 + 0*j) + piecewise(sqrt(2)^2 == 2, j, 0), j, 1, 2)", 7),
+        ("sum(piecewise(sqrt(2)^2 == 2, j, 0), j, 1, 2)", 3),
         ("integer(pi)", False),
         ("integer(sqrt(2)^2)", True),
         ("defined(log(2))", True),
@@ -143,6 +142,7 @@ def test_a_bounded_range_of_integers_is_tried_case_by_case(formula, expected):
         ("diff(diff(y, y, log(x)), x, 3/2^33)", 0),
         ("diff(1/x, x, 0)", Undefined),
         ("diff(x^(3/2), x, 0)", Unknown),
+        ("diff(integral(sqrt(t), t, 0, x), x, 0)", Unknown),
         ("diff(diff(y, y, sqrt(x - 1)), x, 1)", Unknown),
         ("diff(diff(y, y, sqrt(1 - x)), x, 1)", Unknown),
     ],
@@ -194,8 +194,8 @@ def test_the_work_that_a_term_takes(text, operations):
 
 def test_each_case_of_a_range_is_one_operation():
     assert cost(for_all("n > 0", "1", "7")) == 7
-    assert outcome(for_all("n > 0", "0", "7", "(]"), Evaluator({}, Work(8))) is True
-    assert outcome(for_all("n > 0", "0", "7", "()"), Evaluator({}, Work(6))) is Unknown
+    assert outcome(for_all("n > 0", "1/2", "15/2"), Evaluator({}, Work(7))) is True
+    assert outcome(for_all("n > 0", "1/2", "15/2"), Evaluator({}, Work(6))) is Unknown
 
 
 @pytest.mark.parametrize(("value", "extra"), [(PI, 0), (PI + num(2**999), 4000), (num(fmpq(1, 2**9999)), 30_000)])

@@ -10,6 +10,7 @@ import mpmath
 import pytest
 from flint import arb, ctx
 
+from verify.kernel import special_ranges
 from verify.kernel.enclosures import RANGES
 from verify.kernel.intervals import Interval
 from verify.kernel.special_ranges import _accurately, _polynomial, _reciprocal_factorial
@@ -17,7 +18,7 @@ from verify.kernel.special_ranges import _accurately, _polynomial, _reciprocal_f
 mp = mpmath.mp.clone()
 mp.prec = 120
 LINE, UNIT, HUGE, EVEN, ODD = (-inf, inf), (-1, 1), 2**200, 2**70, 2**70 + 1
-PAST_THE_LIMIT = 2 * 10**6
+ASTRONOMICAL, PAST_THE_LIMIT = arb((1, 10**6)), 2 * 10**6  # the first is 2^(10^6)
 LEAST_LOGGAMMA = mp.loggamma(mp.findroot(mp.digamma, 1.46))
 
 
@@ -102,13 +103,15 @@ LEAST_RANGES = [
     ("chebyshevt", [2, (-3, -1.5)], (mp.mpf(3.5), mp.mpf(17))),
     ("chebyshevt", [(2, 3), 1], 1),
     ("chebyshevt", [(2, 3), -1], UNIT),
+    ("hermite", [3, 2], 8 * 2**3 - 12 * 2),
     ("hermite", [4, (2, 100)], (mp.hermite(4, 2), mp.hermite(4, 100))),
 ]
 WIDER_RANGES = [
     # Where Arb gives up, the sign is kept.
     ("sinh", [HUGE], (0, inf)),
     ("sinh", [-HUGE], (-inf, 0)),
-    ("gamma", [arb((1, 10**6))], (0, inf)),
+    ("gamma", [ASTRONOMICAL], (0, inf)),
+    ("gamma", [(ASTRONOMICAL, inf)], (1, inf)),
     ("pow", [(2**300, inf), 2.0**300], (2**48, inf)),
     ("pow", [arb((1, 2**300)), 0.375], (2**48, inf)),
     ("pow", [0, (-2, -1)], (0, inf)),  # defined nowhere, but oo is no lower end
@@ -123,11 +126,12 @@ WIDER_RANGES = [
     ("chebyshevu", [(1, 5), (1, 2)], (0, inf)),
     ("gegenbauer", [(1, 5), -1, (1, 2)], LINE),
     ("chebyshevt", [2, (2, 0)], LINE),  # an empty interval
+    # The mean value form: 4x^2 - 2 is 2 at 1, and its slope is between -8 and 24.
+    ("hermite", [2, (-1, 3)], (2 - 24 * 2, 2 + 24 * 2)),
     # Arb is not asked at an order that could take it minutes.
     ("uppergamma", [PAST_THE_LIMIT, 1], (0, inf)),
     ("zeta", [-PAST_THE_LIMIT], LINE),
     ("besseli", [PAST_THE_LIMIT, 1], (0, mp.besseli(5000, 1))),
-    ("besseli", [0.5 - PAST_THE_LIMIT, 1], LINE),
     ("besselj", [0.5 - PAST_THE_LIMIT, 1], LINE),
     ("besselj", [0.5 + PAST_THE_LIMIT, 1], UNIT),
     ("besselj", [-PAST_THE_LIMIT, 1], UNIT),
@@ -154,6 +158,11 @@ def test_ranges(op, args, expected):
 def test_a_range_holds_the_values_that_a_rash_method_would_miss(op, args, values):
     lo, hi = ends(RANGES[op](*map(interval, args)))
     assert lo <= min(values) and max(values) <= hi
+
+
+def test_besseli_of_a_negative_order_is_bounded_up_to_the_limit(monkeypatch):
+    monkeypatch.setattr(special_ranges, "MAX_ORDER", arb(10))
+    assert [RANGES["besseli"](interval(nu), interval(1)).is_bounded() for nu in (-9.5, -10.5)] == [True, False]
 
 
 def test_a_binomial_with_a_small_lower_index_is_a_polynomial():

@@ -41,7 +41,7 @@ def _norm(algebra: Algebra, t: Term) -> Poly:
     """|c*x| = |c|*|x|, for the factor c that all the coefficients share."""
     words = words_of(algebra)
     factored = {word: algebra.split(c) for word, c in words.normal(t.args[0]).items()}
-    shared = common_monomial({m: UNIT[()] for _, m in factored.values()}) if factored else ()
+    shared = common_monomial({m: UNIT[()] for _, m in factored.values()})
     x = {word: algebra.expand(c, monomial(m + raised(shared, -1))) for word, (c, m) in factored.items()}
     square = words.product(words.transposed(x), x).get((), {})
     return algebra.normal(call("abs", term_of(algebra.expand(UNIT[()], shared))) * call("sqrt", term_of(square)))
