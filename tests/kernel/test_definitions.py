@@ -1,15 +1,10 @@
 """A function from `where` has no value where an argument has none."""
 
-from pathlib import Path
-
 import pytest
 
-from verify.certificates.checking import replay
 from verify.kernel.parser import parse
 from verify.kernel.terms import num
 from verify.kernel.witness import confirm
-
-STORED = Path(__file__).parents[1] / "product" / "format-1" / "unused-argument.json"
 
 
 @pytest.mark.parametrize(
@@ -52,9 +47,3 @@ def test_an_argument_that_the_body_passes_over_must_have_a_value(claim, definiti
 )
 def test_an_argument_is_kept_only_where_it_could_be_lost(use, body, reading):
     assert parse(f"{use} > 0 for x in R where h(t) = {body}") == parse(f"{reading} > 0 for x in R")
-
-
-def test_a_stored_certificate_that_lost_an_argument_shows_what_it_proves():
-    certificate = replay(STORED.read_text("utf-8"))
-    assert (certificate.statement, certificate.verdict) == ("1 == 1 for x in [0, 1]", "proved")
-    assert replay(str(certificate)) == certificate

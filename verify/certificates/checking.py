@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..kernel.errors import InputError, Rejected, require
+from ..kernel.errors import require
 from ..kernel.goals import Proof
-from ..kernel.parser import parse, parse_by_substitution
 from ..kernel.replay import Reader, StepRejected, check
 from ..kernel.statements import Statement
 from ..kernel.terms import INT, Term, is_infinite, substitute
 from ..kernel.witness import Witness, confirm
 from .format import Certificate, Json, digest_of, loads
+from .readings import read_statement
 from .steps import placed, read_steps, read_term, reader, write_steps
 
 
@@ -45,20 +45,8 @@ def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> None:
     _check_verdict(certificate, proofs)
 
 
-def _read_statement(certificate: Certificate) -> tuple[Certificate, Statement]:
-    """A certificate whose digest leaves out the arguments that its definitions pass over is about that statement."""
-    try:
-        statement = parse(certificate.statement)
-        if certificate.digest != digest_of(statement.formula):
-            statement = parse_by_substitution(certificate.statement)
-            certificate = replace(certificate, statement=str(statement))
-    except InputError as error:
-        raise Rejected(f"its statement cannot be read: {error}") from None
-    return certificate, statement
-
-
 def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> Certificate:
-    certificate, statement = _read_statement(certificate)
+    certificate, statement = read_statement(certificate)
     read, cited = reader(certificate.symbols), set[Term]()
     is_witnessed = certificate.verdict in ("refuted", "undefined")
     require(bool(certificate.witness) == is_witnessed, "a witness goes with the verdicts refuted and undefined alone")

@@ -41,12 +41,18 @@ def run(options: Namespace) -> int:
     for one in replayed:
         if options.json:
             print_json(_row(one))
-        elif one.error or options.verbose or one.path in options.paths:
+        elif one.error or _is_restated(one) or options.verbose or one.path in options.paths:
             print(printable(_describe(one)))
     if not options.json:
         counts = Counter(map(_outcome, replayed))
         print(f"{len(replayed)} in all: " + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()))
-    return Status.FAILED if any(one.error for one in replayed) else Status.OK
+    if any(one.error for one in replayed):
+        return Status.FAILED
+    return Status.OPEN if any(map(_is_restated, replayed)) else Status.OK
+
+
+def _is_restated(one: Replayed) -> bool:
+    return "stored_as" in one.certificate.recorded
 
 
 def _replay(in_arb: bool, threads: int, file: tuple[Path, str]) -> Certificate | str:
@@ -60,6 +66,8 @@ def _outcome(one: Replayed) -> str:
     verdict = one.certificate.verdict
     if one.error:
         return "rejected"
+    if _is_restated(one):
+        return "restated"
     if "experiment" in one.certificate.recorded:
         return "evidence (recorded, not checked)"
     if verdict in ("open", "assumed"):
@@ -76,6 +84,8 @@ def _describe(one: Replayed) -> str:
         from ..constants.wording import reading_of, settled_by
 
         lines[1:] = [reading_of(fields), settled_by(fields)] if certificate.verdict != "open" else []
+    if _is_restated(one):
+        lines.append(f"That is {certificate.verdict}. The stored text may mean something else: decide it again.")
     if one.assumes:
         lines.append(f"assumes {', '.join(one.assumes)}")
     if certificate.instances:

@@ -50,9 +50,12 @@ def parse(text: str, scope: Scope | None = None) -> Statement:
     return Statement.of(_Reader(text).whole(scope or {}, BOOL))
 
 
-def parse_by_substitution(text: str) -> Statement:
-    """Each use of a definition is only its body, filled in. A stored certificate may be about this statement."""
-    return Statement.of(_Reader(text, apply=Definition.filled).whole({}, BOOL))
+def parse_plainly(text: str) -> Statement:
+    """The first reading of an ambiguous text, with each use of a definition only filled in.
+
+    A stored certificate may be about this statement, which its digest then shows.
+    """
+    return Statement.of(_Reader(text, is_wary=False).whole({}, BOOL))
 
 
 def parse_expression(text: str, scope: Scope | None = None) -> Statement:
@@ -98,14 +101,9 @@ def _opaque(name: str, arity: int) -> Definition:
 
 
 class _Reader:
-    def __init__(
-        self,
-        text: str,
-        calls_are_built_in: bool = False,
-        apply: Callable[[Definition, list[Term]], Term] = Definition.at,
-    ) -> None:
-        self.text, self.calls_are_built_in, self.apply = text, calls_are_built_in, apply
-        self.grammar = Grammar(text)
+    def __init__(self, text: str, calls_are_built_in: bool = False, is_wary: bool = True) -> None:
+        self.text, self.calls_are_built_in, self.is_wary = text, calls_are_built_in, is_wary
+        self.grammar = Grammar(text, is_wary)
         self.bound: dict[str, str] = {}  # how each name was typed where it was first bound
 
     def fail(self, node: Node, message: str, hint: str = "") -> InputError:
@@ -173,7 +171,7 @@ class _Reader:
             raise self.fail(node, f"{typed} cannot be bound: the name is taken")
         first = self.bound.setdefault(name, typed)
         others = self.grammar.spellings.get(name, set()) if name in _CONSTANTS or name in _CALLS else {first}
-        for other in sorted(others - {typed}):
+        for other in sorted(others - {typed}) if self.is_wary else ():
             raise self.fail(node, f"{typed} and {other} are the same name", "rename one")
 
     def check_unknowns_are_distinct(self, node: Node, formula: Term) -> None:
@@ -194,7 +192,7 @@ class _Reader:
 
     def check_varies_throughout(self, body: Node, name: Node, variable: Term, scope: Scope) -> None:
         """A derivative in a parameter x would hold constant each definition that uses the outer x."""
-        if variable.value != name.value:
+        if variable.value != name.value and self.is_wary:
             self.check_no_capture(body, {name.value}, scope)
 
     def define(self, definitions: tuple[Node, ...], scope: dict[str, Term | Definition]) -> None:
@@ -312,7 +310,7 @@ class _Reader:
             if noun(arg.sort) != noun(parameter.sort):
                 hint = "" if parameter.sort in ARRAYS else f"declare the parameter as in `f(x: {arg.sort}) = ...`"
                 raise self.fail(part, f"expected {noun(parameter.sort)}, found {noun(arg.sort)}", hint)
-        return self.apply(definition, args)
+        return definition.at(args) if self.is_wary else definition.filled(args)
 
     def check_arity(self, node: Node, arity: int) -> None:
         if len(node.parts) != arity:

@@ -81,15 +81,16 @@ def has_script(word: str, script: str) -> bool:
 class Grammar:
     """Recursive descent, one method for each level of precedence."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_wary: bool = True) -> None:
         self.text, self.tokens, self.index = text, tokens_of(text), 0
+        self.is_wary = is_wary  # refuses the spellings whose first reading may not be their author's
         self.token = self.tokens[0]
         self.nesting = self.open_bars = 0
         self.repeated = 0  # tokens that stand for themselves once more, as the b of a < b < c does
         self.after_bars: set[str] = set()  # the kinds of token that have followed a |...| in this sum
         self.spellings: dict[str, set[str]] = {}  # of each name, if the text is not ASCII
         for token in () if text.isascii() else self.tokens:
-            if token.kind == "name":
+            if token.kind == "name" and is_wary:
                 self.note_spelling(token)
 
     def note_spelling(self, name: Token) -> None:
@@ -276,7 +277,7 @@ class Grammar:
             raise self.fail("this product after '^' can be read in two ways", f"write a^(b*{word}) or a^b*{word}")
         if last.kind == "root":
             raise self.fail("this product after '√' can be read in two ways", f"write sqrt(a*{word}) or sqrt(a)*{word}")
-        if self.token.kind == "|" and self.after_bars:
+        if self.token.kind == "|" and self.after_bars and self.is_wary:
             # This bar could close one that was taken to be closed: |2|x| - 1| is not abs(2)*x*abs(-1).
             is_signed = self.tokens[self.index + 1].kind in ("+", "-")
             if is_signed or not self.after_bars.isdisjoint(_FACTORS):
@@ -302,7 +303,8 @@ class Grammar:
                 raise self.fail("'!!' can be read in two ways", "write factorial(factorial(n)), or a prod(...)")
             node = Node("factorial", token.at, (node,))
         if token := self.accept("raised"):
-            if self.text[token.at - 1].isspace() and self.text.startswith(f"{token.text}√", token.at):
+            is_apart = self.text[token.at - 1].isspace()
+            if is_apart and self.is_wary and self.text.startswith(f"{token.text}√", token.at):
                 raise error_at(
                     self.text, token.at, f"{token.text}√ can be read in two ways", "write a^(1/n) for a root"
                 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.kernel.parser import parse, parse_by_substitution, parse_definitions, parse_expression, parse_term, scope_of
+from verify.kernel.parser import parse, parse_definitions, parse_expression, parse_plainly, parse_term, scope_of
 from verify.kernel.sorts import MATRIX, VECTOR
 from verify.kernel.statements import Domain, Statement
 from verify.kernel.syntax import Grammar, tokens_of
@@ -147,7 +147,7 @@ def test_definitions_can_be_read_once_for_several_texts():
 def test_an_argument_that_a_definition_passes_over_is_kept_unless_bodies_are_only_filled_in():
     text = "f(log(x)) > 0 for x in R where f(u) = 1"
     assert parse(text).claim is relation(1 + 0 * call("log", x), ">")
-    assert parse_by_substitution(text).claim is relation(1, ">")
+    assert parse_plainly(text).claim is relation(1, ">")
 
 
 def test_a_term_of_a_certificate_may_have_an_unknown_beside_the_built_in_of_that_name():

@@ -7,7 +7,7 @@ import pytest
 
 from verify.kernel import syntax
 from verify.kernel.errors import InputError, Rejected, require
-from verify.kernel.parser import parse, parse_by_substitution, parse_definitions, parse_expression, parse_term, scope_of
+from verify.kernel.parser import parse, parse_definitions, parse_expression, parse_plainly, parse_term, scope_of
 from verify.kernel.terms import num, var
 
 DOMAIN = "write a domain as `x in [0, 1]`, `x in (0, oo)` or `n in 1..oo`"
@@ -200,7 +200,7 @@ def test_each_way_of_reading_checks_what_it_is_given():
     clash = "e is an unknown, and is also used in another meaning; rename the unknown"
     check("c ▸> 0 for x in R", "x is bound here, and c uses the outer x; rename one", lambda text: parse(text, scope))
     check("exp(1) ▸> e", clash, lambda text: parse(text, scope))
-    check("1 ▸+ 1", RELATION, parse_by_substitution)
+    check("1 ▸+ 1", RELATION, parse_plainly)
     check("1 ▸> 0", "expected a number, found a relation", parse_expression)
     check("▸x(1)", "x is a variable here, not a function; write x*(...)", lambda text: parse_term(text, scope))
     check("▸a where a = 1", RELATION, parse_term)
