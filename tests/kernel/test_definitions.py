@@ -40,6 +40,7 @@ def test_an_argument_that_the_body_passes_over_must_have_a_value(claim, definiti
         ("h(1/x)", "sum(t, k, 1, 2)", "sum(1/x, k, 1, 2)"),
         ("h(1/x)", "sum(t^k, k, 1, oo)", "sum((1/x)^k, k, 1, oo)"),
         ("h(1/x)", "integral(t, u, -oo, oo)", "integral(1/x, u, -oo, oo)"),
+        ("h(1/x)", "integral(t, u, -oo, 0)", "integral(1/x, u, -oo, 0)"),
         ("h(1/x)", "integral(u, u, t, 1)", "integral(u, u, 1/x, 1)"),
         ("h(1/x)", "diff(t*u, u, 1)", "diff(1/x*u, u, 1)"),
         ("norm(h(1/x))", "[3, 4]", "norm((1 + 0*(1/x))*[3, 4])"),

@@ -56,7 +56,9 @@ def agrees(code):
 
 
 def test_machine_code_agrees_with_python_and_a_damaged_file_is_replaced(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(native, "_load", cache(native._load.__wrapped__))
     assert agrees(compiled(exercise))
     [path] = native.cache_folder().iterdir()
