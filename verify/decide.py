@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .budget import Budget, OutOfTime
 from .kernel.clock import start_up, watched_by
-from .kernel.errors import Rejected
+from .kernel.errors import Rejected, require
 from .kernel.goals import Goal, Proof
 from .kernel.parser import Scope
 from .kernel.replay import check
@@ -50,7 +50,7 @@ def decide(
 
     on_box = Outcome() if by else search_box_statement(statement, budget.share(0.8), HASTY)
     if on_box.proof is not None:
-        return _replayed(statement, on_box.proof)
+        return replayed(statement, on_box.proof)
     if (witness := _witness(statement, budget.share(0.2), 0, [on_box.point] if on_box.point else [])) is not None:
         return Decision(witness.verdict, witness=witness)
     with start_up():
@@ -59,7 +59,7 @@ def decide(
     attempt = Attempt(Goal.of(statement.formula), using, by, scope or {})
     for depth, share, effort, refuting_share in TURNS:
         if (proof := attempt.run(budget.share(share), depth)) is not None:
-            return _replayed(statement, proof)
+            return replayed(statement, proof, using)
         refuting = budget.share(0.9 if attempt.is_hopeless() and effort > 1 else refuting_share)
         if effort and (witness := _witness(statement, refuting, effort, attempt.suspects())):
             return Decision(witness.verdict, witness=witness)
@@ -68,15 +68,19 @@ def decide(
             and depth == TURNS[0][0]
             and (proof := prove_box_statement(statement, budget.share(0.5)))
         ):
-            return _replayed(statement, proof)
+            return replayed(statement, proof)
     from .remainder import NOTHING_FOUND, what_is_known
 
     return Decision("open", reason=what_is_known(statement, attempt.obstacles(), whole) if describes else NOTHING_FOUND)
 
 
-def _replayed(statement: Statement, proof: Proof) -> Decision:
+def replayed(statement: Statement, proof: Proof, using: Sequence[Term | Instance] = ()) -> Decision:
+    """The kernel lets a proof cite anything, so what it cites is compared with what it was offered."""
     try:
-        return Decision("proved", proof, check(statement.formula, proof))
+        cited = check(statement.formula, proof)
+        offered = {offer if isinstance(offer, Term) else offer.formula for offer in using}
+        require(offered.issuperset(cited), "it cites a statement that was not offered")
+        return Decision("proved", proof, cited)
     except Rejected as error:
         return Decision("open", reason=f"the search found a proof that the kernel rejects: {error}")
 

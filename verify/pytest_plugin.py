@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cached_property
@@ -65,6 +66,9 @@ class PaperTests(pytest.Collector):
         for label, check in self.paper.checks.items():
             if check.kind not in ("definition", "gap"):
                 yield CheckTest.from_parent(self, name=label)
+        printed = (check for check in self.paper.checks.values() if check.is_printed)
+        covered = {name for check in printed for name in self.paper.items_named_by(check)}
+        yield from (UncoveredTest.from_parent(self, name=name) for name in self.paper.items if name not in covered)
         yield ConsistencyTest.from_parent(self, name=CONSISTENCY)
 
     @cached_property
@@ -76,7 +80,7 @@ class PaperTests(pytest.Collector):
         is_whole = any(isinstance(item, ConsistencyTest) for item in selected)
         return self.paper.audit(
             self.config.getoption("verify_out"),
-            only=() if is_whole else [item.name for item in selected],
+            only=() if is_whole else [item.name for item in selected if isinstance(item, CheckTest)],
             timeout=self.config.getoption("verify_timeout"),
             jobs=jobs,
         )
@@ -104,6 +108,8 @@ class CheckTest(_PaperTest):
         from .report.terminal import describe, outcome
 
         result = self.audit[self.name]
+        if result.may_be_vacuous:
+            warnings.warn(f"{self.name}: {outcome(result)}", stacklevel=1)
         if result.is_as_declared and result.verdict == "open":
             pytest.skip(outcome(result))
         if result.is_as_declared:
@@ -113,6 +119,11 @@ class CheckTest(_PaperTest):
             pytest.xfail(outcome(result))
         remark = "\n  it is declared to be an erratum, but has no witness" * (result.kind == "erratum")
         pytest.fail(describe(result) + (f"\n  {result.note}" if result.note else "") + remark)
+
+
+class UncoveredTest(_PaperTest):
+    def runtest(self) -> None:
+        pytest.skip(f"no check covers {self.name}")
 
 
 class ConsistencyTest(_PaperTest):

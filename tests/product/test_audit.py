@@ -156,7 +156,9 @@ def test_a_simulation_is_evidence_that_repeats_and_is_listed_as_recorded(paper, 
     audit = audited(paper, tmp_path)
     assert (statuses(audit), status_of(audit)) == ({"(1)": "evidence", "(2)": "open"}, 1)
     assert "Hoeffding" in audit["(1)"].experiment and audited(paper)["(1)"].experiment == audit["(1)"].experiment
-    assert "2 evidence (recorded, not checked)" in verify_command("replay", tmp_path).out
+    assert (
+        "1 evidence (recorded, not checked), 1 failed (recorded, not checked)" in verify_command("replay", tmp_path).out
+    )
 
 
 def test_a_computation_is_run_again_when_its_arguments_change(tmp_path):

@@ -11,7 +11,7 @@ from ..certificates.format import Certificate
 from ..certificates.graph import foundations
 from .checks import Check
 from .jobs import Planner
-from .results import STATUSES, Audit, ConstantUse, Item, Result
+from .results import STATUSES, UNCOVERED, Audit, ConstantUse, Item, Result
 from .work import Done
 
 _FAILED = ("refuted", "undefined")
@@ -60,15 +60,15 @@ class Assessment:
             result = Result(check.label, text=check.written if isinstance(check.written, str) else "", error=done.error)
         else:
             certificate = done.certificate
-            citable = self.planner.labels(check) if certificate.cites else {}
-            cites = [entry["label"] for entry in certificate.cites if entry["digest"] in citable]
+            cites = [entry["label"] for entry in certificate.cites]
             result = replace(result_of(certificate), path=self.paths.get(check.label))
+            result.local = "" if check.written is None else self.planner.local_definitions(check)
             result.cites = () if certificate.witness else (*cites, *certificate.assumes)
         return replace(
             result,
             kind=check.kind,
             reason=check.source if result.status == "assumed" else result.reason,
-            is_printed=check.kind != "repair" and not check.options.get("extra"),
+            is_printed=check.is_printed,
             items=tuple(self.paper.items_named_by(check)),
             lemma=check.lemma,
             note=check.options.get("note", ""),
@@ -108,6 +108,8 @@ class Assessment:
             for name in result.items:
                 covering[name].append(result)
         names = self.paper.items or list(covering)
+        skipped = (check for check in self.paper.checks.values() if check.label not in self.results)
+        unfinished = {name for check in skipped if check.is_printed for name in self.paper.items_named_by(check)}
         constants = [
             ConstantUse(
                 *constant[:3], tuple(label for label, r in self.results.items() if constant.name in r.constants)
@@ -119,24 +121,31 @@ class Assessment:
         return Audit(
             self.paper.name,
             self.paper.title,
-            [self._item(name, covering[name]) for name in names if covering[name] or not is_partial],
+            [
+                self._item(name, covering[name], name in unfinished)
+                for name in names
+                if covering[name] or not is_partial
+            ],
             self.results,
             constants,
             [entry.text for name, entry in definitions.items() if name not in self.paper.constants],
             self.problems + problems,
             replayed=kept,
             searched=len(self.outcomes) - kept,
+            is_partial=is_partial,
         )
 
-    def _item(self, name: str, results: list[Result]) -> Item:
+    def _item(self, name: str, results: list[Result], is_unfinished: bool) -> Item:
         printed = [result for result in results if result.is_printed]
         # A lemma that leans on an unproved step of its own is no better than that step.
         lemmas = {result.label for result in printed}
         own_steps = [self.results[label] for result in printed for label in result.unproved]
         counted = printed + [step for step in own_steps if step.lemma in lemmas and step.status not in _FAILED]
         labels = tuple(result.label for result in results)
+        if is_unfinished and not any(result.status in _FAILED for result in printed):
+            return Item(name, "open", labels, (), (), "not all of its checks were run")
         if not counted:
-            return Item(name, "open", labels, (), (), "no check covers it")
+            return Item(name, "open", labels, (), (), UNCOVERED)
         worst = min(counted, key=lambda result: STATUSES.index(result.status))
         assumes = _merged(result.assumes for result in printed)
         reason = worst.error or worst.reason or (worst.note if worst.status in ("open", "definition") else "")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack
 
+from ..arguments import as_text
 from ..kernel.errors import InputError
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
@@ -66,6 +67,11 @@ class Check:
     def at(self, **values: Value) -> Citation:
         """For `using=`: this statement with expressions put for some of its variables."""
         return Citation(self, values)
+
+    @property
+    def is_printed(self) -> bool:
+        """It counts toward the status of its items."""
+        return self.kind != "repair" and not self.options.get("extra")
 
     @property
     def clauses(self) -> Clauses:
@@ -140,7 +146,7 @@ class Steps:
             return str(clauses._replace(hypotheses=", ".join(filter(None, (clauses.hypotheses, text)))))
 
         flaw = self._add(label, "erratum", form(printed), {**options, "using": (), "by": None})
-        flaw.survives = survives
+        flaw.survives = as_text(survives)
         if repaired is None:
             return flaw
         repair = self._add(f"{flaw.label} repaired", "repair", form(repaired), {**options, "note": ""})
@@ -209,6 +215,8 @@ class Lemma(Check, Steps):
 def text_of(statement: Any, options: Options) -> str:
     """Text as it is; a sympy relation as it is read, since sympy may have simplified it."""
     if isinstance(statement, str):
+        if options.get("domains") or options.get("given"):
+            raise InputError("`domains` and `given` go with a sympy relation", hint="in a text, write `for` and `if`")
         return statement
     if isinstance(statement, bool | int | float):
         raise InputError(f"expected a statement, found the Python value {statement!r}", hint="put it in quotes")

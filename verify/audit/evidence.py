@@ -6,9 +6,12 @@ import ast
 import inspect
 import math
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from ..kernel.errors import InputError
@@ -56,11 +59,15 @@ class Simulation(NamedTuple):
     def _claim(self) -> tuple[str, float]:
         from ..kernel.enclosures import enclose
         from ..kernel.parser import parse
+        from ..kernel.terms import ZERO
 
         claim = parse(f"0 {self.mean}").formula
-        if claim.op not in ("<", "<=", ">", ">=", "==") or not 0 < self.confidence < 1:
+        is_relation = claim.op in ("<", "<=", ">", ">=", "==") and claim.args[0] is ZERO
+        if not is_relation or not 0 < self.confidence < 1:
             raise InputError('a simulation needs a mean such as "<= 1/2", and a confidence between 0 and 1')
-        return claim.op, float(enclose(claim.args[1], {}).ball())
+        if not (bound := enclose(claim.args[1], {})).is_bounded():
+            raise InputError(f"the mean {self.mean} is no finite number")
+        return claim.op, float(bound.ball())
 
 
 class Computation(NamedTuple):
@@ -68,18 +75,24 @@ class Computation(NamedTuple):
 
     def run(self) -> Finding:
         try:
-            return Finding(True, str(self.function() or "its assertions held"))
+            found = self.function()
         except AssertionError as error:
             return Finding(False, str(error) or "an assertion failed")
+        if str(found) == "False":  # of Python, numpy or sympy
+            return Finding(False, "it returned False")
+        return Finding(True, "its assertions held" if found is None else str(found) or "its assertions held")
 
 
 Experiment = Simulation | Computation
 
 
 def identity(experiment: Experiment) -> str:
-    """Changes with the experiment's settings and with the code, but not the comments, of the file that defines it."""
+    """Changes with the experiment's settings and with the code, but not the comments, of the file that defines it.
+
+    An author's own also changes with the values and the files that its function names, directly or not.
+    """
     function: Any = experiment.function
-    arguments = ""
+    arguments = "".join(f" {text}" for text in _reached(function, {}))
     while isinstance(function, partial):
         arguments += re.sub(r" at 0x\w+", "", f" {function.args} {function.keywords}")
         function = function.func
@@ -88,6 +101,46 @@ def identity(experiment: Experiment) -> str:
     except (OSError, TypeError):
         code = repr(function)  # holds an address, so that it is run again
     return f"{experiment[1:]}{arguments} {code}"
+
+
+def _reached(value: Any, seen: dict[int, Any]) -> Iterator[str]:
+    if id(value) in seen:
+        return
+    seen[id(value)] = value
+    parts: Iterable[Any] = ()
+    if isinstance(value, partial):
+        parts = (value.func, *value.args, *value.keywords.values()) if _is_authors(value.func) else ()
+    elif inspect.ismethod(value):
+        parts = (value.__func__, value.__self__)
+    elif inspect.isroutine(value) or inspect.isclass(value) or inspect.ismodule(value):
+        if _is_authors(value):
+            with suppress(OSError, TypeError):
+                yield _code_of(Path(inspect.getfile(value)).read_bytes())
+            parts = _named_by(value) if inspect.isfunction(value) else ()
+    elif _is_authors(type(value)) and hasattr(value, "__dict__"):
+        parts = (type(value), *vars(value).values())
+    else:
+        yield re.sub(r" at 0x\w+", "", repr(value))
+    for part in parts:
+        yield from _reached(part, seen)
+
+
+def _named_by(function: FunctionType) -> Iterator[Any]:
+    codes = [function.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+        yield from (function.__globals__[name] for name in code.co_names if name in function.__globals__)
+    yield from (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # It is empty.
+            yield cell.cell_contents
+
+
+def _is_authors(value: Any) -> bool:
+    """Not of Python, of an installed package, or of this one with its bundled audits."""
+    name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) or "builtins"
+    is_installed = "-packages" in (getattr(sys.modules.get(name), "__file__", None) or "")
+    return not is_installed and name.partition(".")[0] not in ("verify", *sys.stdlib_module_names)
 
 
 @lru_cache(maxsize=64)

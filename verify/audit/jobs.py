@@ -10,6 +10,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from .. import __version__
+from ..arguments import as_list, as_mapping, several
 from ..certificates.format import Certificate, digest_of
 from ..kernel.errors import InputError
 from ..kernel.parser import parse
@@ -55,10 +56,19 @@ class Planner:
         self.statement: Callable[[Check], Statement] = cache(lambda check: parse(str(self._completed(check)[0])))
         self.standing = [check for check in paper.checks.values() if check.is_standing]
 
+    def local_definitions(self, check: Check) -> str:
+        """They follow the paper's in its completed statement."""
+        clauses, defined = self._completed(check)
+        papers = ", ".join(self.paper.vocabulary.definitions[name].text for name in defined)
+        return clauses.definitions[len(papers) :].lstrip(", ")
+
+    def is_unreadable(self, label: str) -> bool:
+        check = self.paper.checks.get(label)
+        return check is not None and check.written is not None and self._formula(Citation(check, {})) is None
+
     def offers(self, check: Check) -> list[Any]:
         """What it may cite: a `Citation` of a check of this paper, or a result from the library."""
-        listed = check.options.get("using", ())
-        listed = [listed] if isinstance(listed, str | Check | Citation) else list(listed)
+        listed = as_list(check.options.get("using", ()))
         if isinstance(check, Lemma):
             listed += check.steps
         if check.kind in ("claim", "repair"):
@@ -128,7 +138,11 @@ class Planner:
 def lone_job(text: str, timeout: float, using: Iterable[Any] = (), by: Any = None) -> Job:
     """For a statement outside any paper."""
     heading = Certificate(statement=" ".join(text.split()), digest=digest_of(parse(text).formula))
-    return Job(heading, timeout, timeout, tuple(map(citable, using)), by=by, definitions=Clauses.of(text).definitions)
+    return Job(heading, timeout, timeout, lone_offers(using), by=by, definitions=Clauses.of(text).definitions)
+
+
+def lone_offers(using: Any) -> tuple[Term | hints.Instance, ...]:
+    return tuple(map(citable, as_list(using)))
 
 
 def citable(offer: Any) -> Term | hints.Instance:
@@ -152,10 +166,10 @@ def texts_in(hint: Any) -> Iterator[str]:
 
 def _instances(given: Mapping[str, Iterable[Value]] | Iterable[Mapping[str, Value]]) -> tuple[dict[str, str], ...]:
     if isinstance(given, Mapping):
-        axes = [islice(values, MAX_INSTANCES + 1) for values in given.values()]
+        axes = [islice(several(values), MAX_INSTANCES + 1) for values in given.values()]
         points: Iterable[Mapping[str, Value]] = (dict(zip(given, values, strict=True)) for values in product(*axes))
     else:
-        points = given
+        points = (as_mapping("each of the instances", point) for point in several(given))
     listed = list(islice(points, MAX_INSTANCES + 1))
     if len(listed) > MAX_INSTANCES:
         raise InputError(f"a check may have {MAX_INSTANCES} instances")

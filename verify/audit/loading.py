@@ -15,6 +15,7 @@ from ..kernel.errors import InputError
 from .paper import Paper
 
 AUTHORS_MODULES = "verify_audit_"  # the start of their names
+_FOLDERS = set[str]()  # those of the audits that were loaded
 
 
 def load_papers(source: str | Path) -> list[Paper]:
@@ -60,14 +61,27 @@ def _load(file: Path) -> ModuleType:
     for stale in [loaded for loaded in sys.modules if loaded.partition(".")[0] == name]:
         del sys.modules[stale]
     beside = str(file.parent.parent if file.name == "__init__.py" else file.parent)
-    if beside not in sys.path:
-        sys.path.append(beside)
+    _look_in(beside)
     spec = spec_from_file_location(name, file)
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
     # From the source, since cached bytecode misses an edit made within a second that keeps the length.
     exec(compile(file.read_bytes(), file, "exec"), vars(module))
     return module
+
+
+def _look_in(folder: str) -> None:
+    """Two audits may each have a `common.py` beside them, and neither may get the other's."""
+    others = _FOLDERS - {folder}
+    for top in {path.stem for path in Path(folder).iterdir()} & sys.modules.keys():
+        file = Path(getattr(sys.modules[top], "__file__", None) or "")
+        if str(file.parent.parent if file.name == "__init__.py" else file.parent) in others and top != "verify":
+            for name in [name for name in sys.modules if name.partition(".")[0] == top]:
+                del sys.modules[name]
+    place = next((i for i, entry in enumerate(sys.path) if entry in others), len(sys.path))
+    if folder not in sys.path[:place]:
+        sys.path.insert(place, folder)
+    _FOLDERS.add(folder)
 
 
 def _placed(error: BaseException, path: Path) -> InputError:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
+from ..arguments import as_mapping, as_seconds, as_text, several
 from ..constants.decimals import check_digits
 from ..constants.named import UNKNOWN, Constant, Sought, names_of
 from ..kernel.errors import InputError
@@ -56,7 +57,7 @@ class Paper:
 
     def define(self, head: str, body: str, *, label: str | None = None, note: str = "") -> None:
         """`define("b(N, t)", "...")`. The body `"unknown"` makes an opaque symbol, known only through assumptions."""
-        self.vocabulary.add_definition(head, body)
+        self.vocabulary.add_definition(head, _exact(head, body))
         if label:
             self.definition(label, note=note or f"{head} = {body}")
 
@@ -180,7 +181,7 @@ class Paper:
         from .runner import Settings, run_variant
 
         with Workers(jobs) as workers, TemporaryDirectory() as scratch:
-            return run_variant(self, values, workers, Settings(Path(out or scratch), timeout))
+            return run_variant(self, values, workers, Settings(Path(out or scratch), as_seconds(timeout)))
 
     def definition(self, label: str, *, note: str = "") -> Check:
         """Marks items that have nothing to prove."""
@@ -259,13 +260,21 @@ class Paper:
     ) -> Check:
         """A finding that is not a false formula, such as a missing argument. It sets no item's status."""
         check = self._add(label, "gap", None, {"note": note, "extra": True, "covers": covers})
-        check.repairs, check.survives = repairs, survives
+        check.repairs, check.survives = [self._own(repair) for repair in several(repairs)], as_text(survives)
         return check
+
+    def _own(self, check: Check | str) -> Check:
+        label = check.label if isinstance(check, Check) else as_text(check)
+        if label not in self.checks:
+            raise InputError(f"{label} is no check of this paper")
+        return self[label]
 
     def add(self, check: Check) -> Check:
         """Registers a check. A label that is taken gets a number, as in `(30) #2`."""
         if unknown := sorted(set(check.options) - set(Options.__annotations__)):
             raise InputError(f"{check.label} has the unknown keyword {unknown[0]}")
+        _tidy_options(check.options)
+        check.label = as_text(check.label)
         check.title, count = check.label, 1
         while check.label in self.checks or check.label == CONSISTENCY:
             count += 1
@@ -282,7 +291,7 @@ class Paper:
     def items_named_by(self, check: Check) -> list[str]:
         """Its `covers`, or else the range or the longest item that its label starts with."""
         if covers := check.options.get("covers"):
-            return expanded([covers] if isinstance(covers, str) else covers)
+            return expanded(covers)
         if match := _RANGE.match(check.title):
             return expanded([match.group()])
         if check.title.startswith(f"{check.lemma}, step "):
@@ -322,19 +331,35 @@ class Paper:
         from .runner import Settings, run_audit
 
         with Workers(jobs) as workers:
-            return run_audit(self, workers, Settings(Path(out) if out else None, timeout, tuple(only)))
+            settings = Settings(Path(out) if out else None, as_seconds(timeout), tuple(several(only)))
+            return run_audit(self, workers, settings)
+
+
+def _tidy_options(options: Options) -> None:
+    """An iterator is read once, here, and a value of the wrong kind is refused while its line is known."""
+    given: Any = options
+    for key, value in list(given.items()):
+        if value is None:
+            del given[key]
+        elif isinstance(value, Iterator) and key in ("using", "covers"):
+            given[key] = list(value)
+        elif key in ("grid", "constants", "thresholds", "sequence", "domains"):
+            as_mapping(key, value)
+        elif key in ("timeout", "note"):
+            given[key] = as_seconds(value) if key == "timeout" else as_text(value)
+    expanded(options.get("covers", ()))
 
 
 def _exact(name: str, value: Value) -> str:
     if isinstance(value, float):
-        raise InputError(f"the constant {name} is the Python float {value!r}", hint=f'write it as "{value!r}"')
+        raise InputError(f"{name} is the Python float {value!r}", hint=f'write it as "{value!r}"')
     return str(value)
 
 
 def expanded(items: Iterable[str]) -> list[str]:
     """The items, with a range such as `(1)-(3)` written out."""
     found: list[str] = []
-    for item in items:
+    for item in map(as_text, several(items)):
         match = _RANGE.fullmatch(item)
         found += [f"({n})" for n in range(int(match[1]), int(match[2]) + 1)] if match else [item]
     return found

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # From worst to best. An item takes the first that one of its printed checks has.
 STATUSES = ("refuted", "undefined", "open", "evidence", "assumed", "proved", "definition")
+UNCOVERED = "no check covers it"
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Result:
     label: str = ""
     kind: str = "claim"  # see checks.Kind
     text: str = ""  # as it was read, with its domains and definitions; empty for prose
+    local: str = ""  # those of the definitions that are its own or its lemma's, and not the paper's
     status: str = "open"  # one of STATUSES. `proved` means: from what it cites
     reason: str = ""  # why it is open, or the source of an assumption
     error: str = ""  # why it could not be read
@@ -59,6 +61,11 @@ class Result:
     @property
     def statement(self) -> Statement | None:
         return parse(self.text) if self.text and not self.error else None
+
+    @property
+    def brief(self) -> str:
+        """The text without the paper's definitions."""
+        return " where ".join(filter(None, (self.text.partition(" where ")[0], self.local)))
 
     @property
     def is_complete(self) -> bool:
@@ -113,6 +120,7 @@ class Audit:
     problems: list[str]  # about the whole: contradictory assumptions, circular citations
     replayed: int = 0  # certificates that were kept
     searched: int = 0
+    is_partial: bool = False  # only some checks were run, and the assumptions were not compared
     values: dict[str, str] = field(default_factory=dict)  # the constants that are numbers, to 8 digits
     changes: list[Change] = field(default_factory=list)  # since the certificates were written, if a constant changed
 
@@ -127,6 +135,11 @@ class Audit:
         """Flaws, gaps, proofs that may be vacuous, and all that did not go as declared. The worst come first."""
         results = sorted(self.results.values(), key=lambda r: (STATUSES.index(r.verdict), r.kind != "gap"))
         return [r for r in results if r.kind in ("erratum", "gap") or r.may_be_vacuous or not r.is_as_declared]
+
+    @property
+    def uncovered(self) -> list[Item]:
+        """Those that no printed check covers."""
+        return [item for item in self.items if item.reason == UNCOVERED]
 
     @property
     def counts(self) -> dict[str, int]:

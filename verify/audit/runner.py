@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from ..certificates.files import certificates_in, file_names, remove_abandoned, store
+from ..certificates.files import certificates_in, file_names
 from ..certificates.format import Certificate
 from ..constants.flow import Flow
 from ..kernel.errors import InputError
@@ -16,12 +16,11 @@ from ..workers import Stopped, Workers
 from .assessment import Assessment
 from .checks import Check, Citation, Value
 from .consistency import consistency_job, problems_in
+from .folder import Folder
 from .jobs import Job, Planner
 from .paper import CONSISTENCY, Paper
 from .results import Audit
 from .work import Done, work
-
-SUMMARY = "SUMMARY.md"
 
 
 class Settings(NamedTuple):
@@ -51,10 +50,10 @@ def run_audit(
     chosen = _chosen(paper, planner, settings.only and (*settings.only, *flow.labels))
     names = file_names([*paper.checks, CONSISTENCY])
     paths = {label: folder / name for label, name in names.items()} if folder else {}
-    earlier = _Earlier([c for c in (*before, *flow.offers) if c.statement or not c.asymptotic], settings.retry)
+    earlier = _Earlier(before, flow.offers, settings.retry)
+    files = Folder(paths, existing, planner, flow, settings.fresh)
     for label, settled in outcomes.items():
-        if label in paths and _deserves_storing(settled, existing.get(paths[label])):
-            store(paths[label], str(settled.certificate))
+        files.keep(label, settled)
     # Each job is planned while the workers run those before it.
     planned = chain([None if settings.only else consistency_job(planner)], _jobs(planner, chosen, outcomes))
     jobs = (earlier.offered_to(job) for job in planned if job)
@@ -66,15 +65,14 @@ def run_audit(
         if isinstance(done, Stopped):
             done = _unfinished(job, done)
         outcomes[label] = done
-        if label in paths and _deserves_storing(done, existing.get(paths[label])):
-            store(paths[label], str(done.certificate))
+        files.keep(label, done)
         progress(len(outcomes), total)
-    current = {paths[label] for label in outcomes if label in paths}
+    current = set(outcomes)
     problems = problems_in(outcomes.pop(CONSISTENCY).certificate) if CONSISTENCY in outcomes else []
     audit = Assessment(planner, chosen, outcomes, paths).audit(problems, is_partial=bool(settings.only))
     flow.annotate(audit, {certificate.label: certificate for certificate in before})
     if folder and not settings.only:
-        _tidy(folder, audit, existing, current)
+        files.tidy(folder, audit, current)
     return audit
 
 
@@ -142,9 +140,12 @@ def _with_excerpt(error: InputError, check: Check) -> str:
 class _Earlier:
     """Certificates of earlier runs. One with a verdict serves the same statement under any label."""
 
-    def __init__(self, certificates: list[Certificate], retry: bool) -> None:
-        settled = [c for c in certificates if c.verdict not in ("open", "assumed")]
-        self.by_label = {(c.digest, c.label): c for c in [*([] if retry else certificates), *settled]}
+    def __init__(self, stored: list[Certificate], found: list[Certificate], retry: bool) -> None:
+        """Only one that was `found` for a check in this run may say which asymptotic claim it settles."""
+        usable = (c for c in (*stored, *found) if c.statement or not c.asymptotic)
+        plain = [replace(c, asymptotic={}) if c.asymptotic else c for c in usable]
+        settled = [c for c in plain if c.is_settled]
+        self.by_label = {(c.digest, c.label): c for c in [*([] if retry else plain), *settled, *found]}
         self.by_digest = {c.digest: c for c in settled}
 
     def offered_to(self, job: Job) -> Job:
@@ -163,20 +164,3 @@ def _unfinished(job: Job, stop: Stopped) -> Done:
     if stop.is_overdue and not job.previous:
         return Done(replace(job.heading, recorded={"reason": stop.reason, "search": job.fingerprint}))
     return Done(replace(job.heading, verdict="open", recorded={"reason": stop.reason}))
-
-
-def _deserves_storing(done: Done, old: Certificate | None) -> bool:
-    """A check with a mistake in it, or one whose worker died, leaves the old certificate of its statement alone."""
-    has_finished = done.certificate.verdict != "open" or "search" in done.certificate.recorded
-    is_new = not done.error and done.certificate != old
-    return is_new and (has_finished or old is None or old.digest != done.certificate.digest)
-
-
-def _tidy(folder: Path, audit: Audit, existing: dict[Path, Certificate], current: set[Path]) -> None:
-    from ..report.summary import summary
-
-    store(folder / SUMMARY, summary(audit))
-    remove_abandoned(folder)
-    for path, certificate in existing.items():
-        if path not in current and certificate.paper == audit.name:
-            path.unlink(missing_ok=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..arguments import as_seconds
 from ..constants.notation import read_notation
 from ..constants.single import asymptotic_certificate
 from ..kernel.parser import parse
@@ -33,6 +34,7 @@ def prove(
     from the library and `by` is a hint; neither can make a false statement proved. Bad input raises `InputError`.
     An asymptotic claim may be given its `constants` and `thresholds`, or a `sequence` along which it fails.
     """
+    timeout = as_seconds(timeout)
     text = text_of(statement, {"domains": domains or {}, "given": given})
     if notation := read_notation(text):
         return result_of(asymptotic_certificate(text, notation, timeout, using, by, (constants, thresholds, sequence)))

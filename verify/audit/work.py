@@ -50,7 +50,7 @@ def _kept(job: Job) -> Certificate | None:
         return None
     if old.digest != job.heading.digest:
         return None
-    if old.verdict in ("open", "assumed") and old.recorded.get("search") != job.fingerprint:
+    if not old.is_settled and old.recorded.get("search") != job.fingerprint:
         return None
     labels = {entry["digest"]: job.labels.get(entry["digest"], "") for entry in old.cites}
     if not all(labels.values()):

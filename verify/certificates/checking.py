@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..kernel.errors import require
+from ..kernel.errors import Rejected, require
 from ..kernel.goals import Proof
 from ..kernel.replay import Reader, StepRejected, check
 from ..kernel.statements import Statement
@@ -17,11 +17,14 @@ from .steps import placed, read_steps, read_term, reader, write_steps
 
 
 def replay(text: str) -> Certificate:
-    """The certificate, if the kernel confirms its verdict given what it cites. Otherwise raises `Rejected`."""
+    """The certificate, if the kernel confirms its verdict given what it cites. Otherwise raises `Rejected`.
+
+    The sides and the subterm of its witness are the kernel's own, whatever the file says.
+    """
     certificate, checksum = loads(text)
     proofs, checked = read_steps(certificate.proof), certificate
     if certificate.asymptotic and certificate.verdict != "open":
-        _check_asymptotic(certificate, proofs)
+        checked = _check_asymptotic(certificate, proofs)
     elif certificate.statement:
         checked = _check_verdict(certificate, proofs)
     else:
@@ -31,18 +34,20 @@ def replay(text: str) -> Certificate:
     return checked
 
 
-def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> None:
+def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> Certificate:
     from .asymptotic import statement_needed
 
     require(certificate.verdict in ("proved", "refuted"), "an asymptotic claim is proved, refuted or open")
     needed = statement_needed(certificate.asymptotic, certificate.verdict)
     digest = digest_of(needed.formula)
+    unused = ("sequence", "from") if certificate.verdict == "proved" else ("values", "thresholds")
+    require(certificate.asymptotic.keys().isdisjoint(unused), "its asymptotic claim has both values and a sequence")
     if certificate.verdict == "proved":
         require(certificate.digest == digest, "its statement is not its asymptotic claim with those values")
-    else:
-        require(not (certificate.statement or certificate.digest or certificate.cites), "a sequence stands alone")
-        certificate = replace(certificate, statement=str(needed), verdict="proved", digest=digest)
-    _check_verdict(certificate, proofs)
+        return _check_verdict(certificate, proofs)
+    require(not (certificate.statement or certificate.digest or certificate.cites), "a sequence stands alone")
+    _check_verdict(replace(certificate, statement=str(needed), verdict="proved", digest=digest), proofs)
+    return certificate
 
 
 def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> Certificate:
@@ -52,7 +57,8 @@ def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> Certificate
     require(bool(certificate.witness) == is_witnessed, "a witness goes with the verdicts refuted and undefined alone")
     if is_witnessed:
         require(len(proofs) <= 1 and not certificate.instances, "a witness has at most one proof and no instances")
-        _check_witness(certificate, statement, proofs[0] if proofs else None, read)
+        witness = _confirmed(certificate, statement, proofs[0] if proofs else None, read)
+        certificate = replace(certificate, witness=witness_fields(witness) | {"point": certificate.witness["point"]})
     else:
         claims = [instance_of(statement, values) for values in certificate.instances]
         if certificate.verdict == "proved":
@@ -71,11 +77,12 @@ def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> Certificate
     return certificate
 
 
-def _check_witness(certificate: Certificate, statement: Statement, proof: Proof | None, read: Reader) -> None:
+def _confirmed(certificate: Certificate, statement: Statement, proof: Proof | None, read: Reader) -> Witness:
     point = {name: read_term(text, {}, f"the value of {name}") for name, text in certificate.witness["point"].items()}
     witness = confirm(statement, point, proof, read=read)
-    is_confirmed = witness is not None and witness.verdict == certificate.verdict
-    require(is_confirmed, f"the statement is not shown to be {certificate.verdict} at its witness")
+    if witness is None or witness.verdict != certificate.verdict:
+        raise Rejected(f"the statement is not shown to be {certificate.verdict} at its witness")
+    return witness
 
 
 def instance_of(statement: Statement, values: Mapping[str, str]) -> Statement:

@@ -52,6 +52,10 @@ class Certificate:
         return {"format": FORMAT, **{key: value for key, value in vars(self).items() if value}}
 
     @property
+    def is_settled(self) -> bool:
+        return self.verdict not in ("open", "assumed")
+
+    @property
     def checksum(self) -> str:
         return sha256(json.dumps(self._content(), sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 

@@ -10,7 +10,7 @@ from ..kernel.evident import is_evident
 from ..kernel.goals import Goal
 from ..kernel.parser import parse, parse_plainly
 from ..kernel.statements import Statement
-from ..kernel.terms import BINDERS, ZERO, defined, subterms
+from ..kernel.terms import BINDERS, ONE, ZERO, Term, defined, make, subterms
 from .format import Certificate, digest_of
 
 
@@ -29,21 +29,40 @@ def read_statement(certificate: Certificate) -> tuple[Certificate, Statement]:
     with suppress(InputError):
         plain = parse_plainly(certificate.statement)
         if certificate.digest == digest_of(plain.formula):
-            note = {} if statement and _zeros_have_values(statement) else {"stored_as": certificate.statement}
+            agrees = statement and _without_zeros(statement) is _without_zeros(plain) and _zeros_have_values(statement)
+            note = {} if agrees else {"stored_as": certificate.statement}
             return replace(certificate, statement=str(plain), recorded=certificate.recorded | note), plain
     if statement is None:
         raise Rejected(f"its statement cannot be read: {refusal}")
     return certificate, statement
 
 
+def _without_zeros(statement: Statement) -> Term:
+    """With `t` for each `t + 0*u`, and for each array `(1 + 0*u)*t`."""
+    bare: dict[Term, Term] = {}
+    for term in subterms(statement.formula):
+        args = [bare[arg] for arg in term.args]
+        if term.op == "add" and _is_zero(args[1]):
+            bare[term] = args[0]
+        elif term.op == "scale" and args[0] is ONE:
+            bare[term] = args[1]
+        else:
+            bare[term] = make(term.op, *args, value=term.value) if args else term
+    return bare[statement.formula]
+
+
+def _is_zero(term: Term) -> bool:
+    return term.op == "mul" and term.args[0] is ZERO
+
+
 def _zeros_have_values(statement: Statement) -> bool:
     """Whether each multiple of zero is evidently defined, given the domains and the hypotheses before it."""
     domains, hypotheses, claim = statement
-    places = [(end, domains[:i], ()) for i, domain in enumerate(domains) for end in (domain.lo, domain.hi)]
+    places = [(end, domains[:i], hypotheses[:0]) for i, domain in enumerate(domains) for end in (domain.lo, domain.hi)]
     places += [(part, domains, hypotheses[:i]) for i, part in enumerate((*hypotheses, claim))]
     for part, known, given in places:
         bound = {t.args[1] for t in subterms(part) if t.op in BINDERS}
-        for zero in (t for t in subterms(part) if t.op == "mul" and t.args[0] is ZERO):
+        for zero in filter(_is_zero, subterms(part)):
             if zero.free & bound or not is_evident(Goal.of(Statement(known, given, defined(zero)).formula)):
                 return False
     return True

@@ -96,7 +96,12 @@ def _print(audit: Audit, options: Namespace) -> None:
 def _row(audit: Audit, item: Item) -> dict[str, object]:
     results = [audit[label] for label in item.checks]
     witnesses = [r.witness for r in results if r.is_printed and r.witness is not None and r.status == item.status]
-    known = {"unproved": item.unproved, "reason": item.reason, "witness": witnesses and witnesses[0]}
+    known = {
+        "unproved": item.unproved,
+        "reason": item.reason,
+        "witness": witnesses and witnesses[0],
+        "vacuous": any(result.is_printed and result.may_be_vacuous for result in results),
+    }
     return {
         "paper": audit.name,
         "item": item.name,
@@ -112,8 +117,7 @@ def status_of(audit: Audit) -> Status:
     status = Status.FAILED if audit.problems else Status.OK
     for result in audit.results.values():
         status = status.worse(_status_of_check(result))
-    is_uncovered = any(not any(audit[label].is_printed for label in item.checks) for item in audit.items)
-    return status.worse(Status.OPEN) if is_uncovered else status
+    return status.worse(Status.OPEN) if audit.uncovered else status
 
 
 def _status_of_check(result: Result) -> Status:

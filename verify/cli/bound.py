@@ -70,6 +70,7 @@ def _tabulate(options: Namespace, goal: str, text: str) -> Status:
 def _answer(row: Row, options: Namespace) -> Answer:
     with start_up():
         from ..constants.bounds import enclose
+        from ..constants.points import names_bound_in
 
     goal, text, at = row.fields.get("goal"), row.text(), row.fields.get("at", {})
     if goal is None and text.lstrip()[:4] in ("sup ", "inf "):
@@ -79,7 +80,7 @@ def _answer(row: Row, options: Namespace) -> Answer:
     if not isinstance(at, dict) or not all(type(value) in (str, int) for value in at.values()):
         raise InputError('"at" gives parameters their values as text')
     region = region_at(text, {name: str(value) for name, value in at.items()})
-    bound = enclose(region, goal, options.digits, Budget(SEARCH_SHARE * options.timeout))
+    bound = enclose(region, goal, options.digits, Budget(SEARCH_SHARE * options.timeout), scope=names_bound_in(text))
     return bound.to_json() | certificates_of(options, bound.parts)
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from ..certificates.checking import replay
 from ..certificates.collection import paths_under
 from ..certificates.files import read_text
+from ..constants.wording import reading_of, settled_by
 from ..explanation import as_text, explain_certificate
 from ..kernel.errors import Rejected
-from ..report.terminal import failure, printable
+from ..report.terminal import VACUOUS, failure, printable
 from ..workers import Stopped, Workers
 from .options import add_json, add_workers
 from .rows import print_json
@@ -48,11 +49,15 @@ def _explained(in_full: bool, path: Path) -> list[str] | str:
         certificate = replay(read_text(path))
     except (Rejected, OSError) as error:
         return str(error)
-    lines = [certificate.statement or str(certificate.asymptotic.get("claim", certificate.label))]
+    fields = certificate.asymptotic
+    lines = [certificate.statement or (reading_of(fields) if fields else certificate.label)]
+    if fields and certificate.verdict == "refuted":
+        return [*lines, f"refuted: {settled_by(fields)}"]
     if found := certificate.witness:
         return [*lines, failure(certificate.verdict, found["point"], found.get("sides", ()), found.get("subterm", ""))]
     if certificate.verdict != "proved":
         return [*lines, ": ".join(filter(None, (certificate.verdict, certificate.recorded.get("reason"))))]
     taken = [*(cited["label"] for cited in certificate.cites), *certificate.assumes]
     lines += [f"It takes as given: {', '.join(taken)}."] if taken else []
+    lines += [f"It is proved{VACUOUS}."] * ("vacuous" in certificate.recorded)
     return lines + as_text(explain_certificate(certificate), in_full=in_full)

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..certificates.collection import Replayed, paths_under, replay_files, replay_text
 from ..certificates.format import Certificate
 from ..kernel.boxes.engines import replay_threads, use_arb_alone
-from ..report.terminal import printable
+from ..report.terminal import VACUOUS, failure, printable
 from ..workers import Stopped, Workers, cores
 from .options import add_json, add_workers
 from .progress import Progress
@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
     for one in replayed:
         if options.json:
             print_json(_row(one))
-        elif one.error or _is_restated(one) or options.verbose or one.path in options.paths:
+        elif one.error or _is_restated(one) or _disagrees(one) or options.verbose or one.path in options.paths:
             print(printable(_describe(one)))
     if not options.json:
         counts = Counter(map(_outcome, replayed))
@@ -53,6 +53,11 @@ def run(options: Namespace) -> int:
 
 def _is_restated(one: Replayed) -> bool:
     return "stored_as" in one.certificate.recorded
+
+
+def _disagrees(one: Replayed) -> bool:
+    """It records an experiment that failed, or assumptions that contradict each other."""
+    return one.certificate.recorded.get("agrees") is False
 
 
 def _replay(in_arb: bool, threads: int, file: tuple[Path, str]) -> Certificate | str:
@@ -68,8 +73,8 @@ def _outcome(one: Replayed) -> str:
         return "rejected"
     if _is_restated(one):
         return "restated"
-    if "experiment" in one.certificate.recorded:
-        return "evidence (recorded, not checked)"
+    if verdict == "open" and "experiment" in one.certificate.recorded:
+        return f"{'failed' if _disagrees(one) else 'evidence'} (recorded, not checked)"
     if verdict in ("open", "assumed"):
         return f"{verdict} (recorded, not checked)"
     return "proved under assumptions" if verdict == "proved" and one.assumes else verdict
@@ -79,11 +84,13 @@ def _describe(one: Replayed) -> str:
     if one.error:
         return f"{one.path}: rejected: {one.error}"
     certificate = one.certificate
-    lines = [f"{one.path}: {_outcome(one)}", certificate.statement]
+    lines = [f"{one.path}: {_outcome(one)}{VACUOUS * ('vacuous' in certificate.recorded)}", certificate.statement]
     if fields := certificate.asymptotic:
         from ..constants.wording import reading_of, settled_by
 
         lines[1:] = [reading_of(fields), settled_by(fields)] if certificate.verdict != "open" else []
+    if found := certificate.witness:
+        lines.append(failure(certificate.verdict, found["point"], found.get("sides", ()), found.get("subterm", "")))
     if _is_restated(one):
         lines.append(f"That is {certificate.verdict}. The stored text may mean something else: decide it again.")
     if one.assumes:
@@ -99,13 +106,15 @@ def _row(one: Replayed) -> dict[str, object]:
     if one.error:
         return {"file": str(one.path), "replays": False, "error": one.error}
     certificate = one.certificate
+    checked = {key: value for key, value in certificate.asymptotic.items() if key != "written"}
     return {
         "file": str(one.path),
         "replays": True,
         "label": certificate.label,
         "statement": certificate.statement,
         "verdict": certificate.verdict,
-        **({"asymptotic": certificate.asymptotic} if certificate.asymptotic else {}),
+        **({"asymptotic": checked} if checked else {}),
+        **({"agrees": False} if _disagrees(one) else {}),
         "assumes": one.assumes,
         "instances": len(certificate.instances),
         "recorded": list(certificate.recorded),

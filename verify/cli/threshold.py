@@ -8,7 +8,6 @@ from ..budget import Budget
 from ..constants.proving import Prover
 from ..constants.thresholds import find_threshold
 from ..constants.wording import describe_threshold
-from ..kernel.parser import parse
 from .certified import SEARCH_SHARE, certificates_of, with_certificates
 from .options import add_digits, add_json, add_latex, add_out, add_statements, add_workers
 from .rows import Answer, Row, answer_rows, rows_of, statement_of
@@ -31,7 +30,7 @@ def run(options: Namespace) -> int:
 def _answer(row: Row, options: Namespace) -> Answer:
     name = row.text("variable") if "variable" in row.fields else options.variable
     budget = Budget(SEARCH_SHARE * options.timeout)
-    found = find_threshold(parse(statement_of(row, options)), name, options.digits, budget, Prover())
+    found = find_threshold(statement_of(row, options), name, options.digits, budget, Prover())
     return found.to_json() | certificates_of(options, found.parts)
 
 

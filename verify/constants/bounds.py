@@ -6,7 +6,7 @@ tends to L. If one closed form serves as both, it is the supremum.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,8 +17,10 @@ from flint import fmpq
 from ..budget import Budget, OutOfTime
 from ..falsify import simplest
 from ..falsify.space import REACH, Point
+from ..kernel.printer import show
 from ..kernel.statements import Statement
 from ..kernel.terms import FALSE, NEG_OO, OO, ZERO, Term, num, relation, subterms
+from ..truth import NoTruthValue
 from . import outlines
 from .decimals import DOWN, UP, decimal_text, ends_of, last_place, rounded
 from .landscape import Spot
@@ -31,7 +33,7 @@ BISECTION_DIGITS = 10  # beyond this, bisection does not resolve a smooth maximu
 
 
 @dataclass
-class Bound:
+class Bound(NoTruthValue):
     """`lower` and `upper` are decimals, rounded outward, or `-oo` and `oo`."""
 
     goal: str  # "sup" or "inf"
@@ -69,18 +71,20 @@ class _Higher(Exception):
         self.point = point
 
 
-def enclose(region: Statement, goal: str, digits: int, budget: Budget, prover: Prover | None = None) -> Bound:
-    """`region` is as `parse_expression` reads it."""
+def enclose(
+    region: Statement, goal: str, digits: int, budget: Budget, prover: Prover | None = None, scope: Sequence[Term] = ()
+) -> Bound:
+    """`region` is as `parse_expression` reads it, and `scope` has the names that its text binds."""
     check_evaluable(region, "a bound")
-    search = _Search(Optimum(region, 1 if goal == "sup" else -1, budget), digits, prover or Prover())
+    search = _Search(Optimum(region, 1 if goal == "sup" else -1, budget), digits, prover or Prover(), scope)
     with suppress(OutOfTime):
         search.run()
     return search.result(Bound(goal, str(region.claim.args[0])))
 
 
 class _Search:
-    def __init__(self, optimum: Optimum, digits: int, prover: Prover) -> None:
-        self.optimum, self.digits, self.prover = optimum, digits, prover
+    def __init__(self, optimum: Optimum, digits: int, prover: Prover, scope: Sequence[Term]) -> None:
+        self.optimum, self.digits, self.prover, self.scope = optimum, digits, prover, scope
         self.region, self.landscape, self.budget = optimum.region, optimum.landscape, optimum.budget
         self.inner: End | None = None
         self.outer: End | None = None
@@ -215,7 +219,7 @@ class _Search:
     def locate(self, bound: Bound, inner: End) -> None:
         witness = inner.settled.decision.witness
         if self.outer is not None and self.outer.value is inner.value:
-            bound.closed_form, bound.attained = str(self.optimum.signed(inner.value)), witness is not None
+            bound.closed_form, bound.attained = show(self.optimum.signed(inner.value), self.scope), witness is not None
         if witness is not None:
             bound.point = witness.texts
         else:

@@ -22,7 +22,7 @@ from ..kernel.witness import Witness
 from .charts import end_of
 from .decimals import value_of
 from .frontier import Frontier
-from .points import point_of, witness_at
+from .points import names_bound_in, point_of, witness_at
 from .proving import Prover, Settled
 from .thresholds import domains_text, narrowed
 
@@ -44,7 +44,7 @@ class Original(NamedTuple):
         return str(self.clauses._replace(hypotheses=", ".join(hypotheses)))
 
     def with_domains(self, statement: Statement) -> str:
-        return str(self.clauses._replace(domains=domains_text(*statement.domains)))
+        return str(self.clauses._replace(domains=domains_text(*statement.domains, scope=names_bound_in(self.text))))
 
 
 class Edit(NamedTuple):
@@ -170,7 +170,8 @@ def _moved_end(original: Original, domain: Domain, side: int, digits: int, budge
         if not found or found[0].value is kept:
             return None
         moved = found[1].statement
-        return f"the range {domains_text(moved.domains[frontier.index])}", original.with_domains(moved), found[1]
+        change = domains_text(moved.domains[frontier.index], scope=names_bound_in(original.text))
+        return f"the range {change}", original.with_domains(moved), found[1]
 
     before, other = (None if is_infinite(end) or end.free else value_of(end) for end in (old, kept))
     if before is None:

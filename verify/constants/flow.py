@@ -39,6 +39,7 @@ class Flow:
         self._sought = {c.condition: c for c in paper.constants.values() if c.sought}
         self._notations: dict[str, Notation] = {}
         self._uses: dict[str, set[str]] = {}
+        self._faulty: set[str] = set()  # the labels of those that have a mistake, or whose worker died
 
     def run(self, chosen: Iterable[Check], workers: Workers) -> None:
         pending = self._needed([check.label for check in chosen])
@@ -48,11 +49,21 @@ class Flow:
             for label in ready:
                 del pending[label]
                 if isinstance(found := results.get(label), Stopped):
+                    self._faulty.add(label)
                     self._settle(label, Done(Certificate(recorded={"reason": found.reason})))
                 elif found is not None:
                     self._take(label, found)
         for label in pending:
             self._settle(label, Done(Certificate(recorded={"reason": "what it needs is chosen in a circle"})))
+
+    def lacks_a_value(self, label: str) -> bool:
+        """Whether a fault kept this check, or a constant in it, from being sought."""
+        check = self.paper.checks.get(label)
+        return label in self._faulty or not (check is None or self._faulty.isdisjoint(self._conditions_for(check)))
+
+    @property
+    def unsettled_sharpness(self) -> set[str]:
+        return set(map(_sharpness_label, self._faulty))
 
     def _needed(self, labels: list[str]) -> dict[str, set[str]]:
         """The checks to search for, each with those that must be settled before it."""
@@ -95,6 +106,7 @@ class Flow:
     def _task(self, check: Check) -> Task | None:
         for label in sorted(self._conditions_for(check) & self.outcomes.keys()):
             reason = f"it uses {self._sought[label].name}, for which no value was found"
+            self._faulty |= {check.label} if label in self._faulty else set()
             self._settle(check.label, Done(Certificate(recorded={"reason": reason})))
             return None
         try:
@@ -153,6 +165,7 @@ class Flow:
     def _settle(self, label: str, done: Done) -> None:
         """What cites a check that has no statement rests on it as on prose."""
         check = self.paper[label]
+        self._faulty |= {label} if done.error else set()
         check.written = check.written if done.error else None
         if done.error or check.kind != "assumption" or done.certificate.verdict != "open":
             certificate = replace(done.certificate, paper=self.paper.name, label=label)

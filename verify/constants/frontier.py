@@ -80,12 +80,14 @@ class Frontier:
     """`side` is 1 if the claim should hold above the cut, and -1 if below.
 
     With `is_nearest` only the cut itself matters, as for a constant: it is the first value at which the claim holds.
+    If `is_closed` is set, the claim must hold at the cut.
     """
 
     def __init__(
         self, statement: Statement, x: Term, side: int, digits: int, budget: Budget, *, is_nearest: bool = False
     ) -> None:
         self.statement, self.x, self.side, self.digits, self.is_nearest = statement, x, side, digits, is_nearest
+        self.is_closed = is_nearest
         self.landscape = failures(statement, budget)
         self.index = statement.variables.index(x)
         self.axis = self.landscape.axes[self.index]
@@ -198,7 +200,7 @@ class Frontier:
                 is_open = (
                     witness_at(self.statement, self.landscape.chart.point(self.failing.coordinates, pins)) is not None
                 )
-                yield from [Cut(form, is_open)] * (not (is_open and self.is_nearest))
+                yield from [Cut(form, is_open)] * (not (is_open and self.is_closed))
                 return
 
     def settle(

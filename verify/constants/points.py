@@ -12,7 +12,8 @@ from ..falsify.recognition import rounded_within
 from ..falsify.space import REACH, Point, closed
 from ..kernel.errors import InputError
 from ..kernel.statements import Statement
-from ..kernel.terms import INT, REAL, Term
+from ..kernel.syntax import Grammar
+from ..kernel.terms import INT, REAL, Term, var
 from ..kernel.witness import Witness, confirm
 from .charts import NO_PINS, Chart, Pins, is_open
 from .landscape import Spot
@@ -27,6 +28,13 @@ def check_evaluable(statement: Statement, task: str) -> None:
         raise InputError(f"{task} is sought over numbers, not over vectors or matrices")
     if is_opaque(statement):
         raise InputError(f"{task} needs values, and an unknown function has none")
+
+
+def names_bound_in(text: str) -> list[Term]:
+    """Its variables and definitions. They may hide `e` or `pi` from a number that is shown beside the text."""
+    node, definitions = Grammar(text).whole()
+    domains = node.parts[1 : 1 + node.value] if node.kind == "statement" else ()
+    return [var(name.value) for name in (*definitions, *(name for domain in domains for name in domain.parts[2:]))]
 
 
 def witness_at(statement: Statement, point: Mapping[Term, Term | fmpq]) -> Witness | None:

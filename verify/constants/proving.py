@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..budget import Budget
 from ..certificates.checking import replay
 from ..certificates.format import Certificate
-from ..decide import Decision, decide
+from ..decide import Decision, decide, replayed
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
-from ..kernel.replay import check
 from ..kernel.statements import Statement
 from ..kernel.witness import Witness
 from .landscape import has_binder
@@ -54,11 +53,12 @@ class Settled(NamedTuple):
 
 
 class Prover(NamedTuple):
-    """The author's citations and hints."""
+    """The author's citations and hints. Only a paper says what a result rests on, so only there may a proof cite."""
 
     using: tuple[Any, ...] = ()
     by: Any = None
     scope: Any = None
+    may_cite: bool = False
 
     def decide(self, statement: Statement, budget: Budget) -> Settled:
         if budget.left <= 0:
@@ -68,7 +68,10 @@ class Prover(NamedTuple):
             settled = self.complete(statement, lambda hole: None, budget.share(0.65))
             if settled.decision.verdict == "proved":
                 return settled
-        return Settled(statement, decide(statement, budget, using=self.using, by=self.by, scope=self.scope))
+        decision = decide(statement, budget, using=self.using, by=self.by, scope=self.scope)
+        if decision.cited and not self.may_cite:
+            decision = Decision("open", reason=f"it follows from {decision.cited[0]}, which has no certificate here")
+        return Settled(statement, decision)
 
     def complete(self, statement: Statement, outline: Callable[[Hole], None], budget: Budget) -> Settled:
         """Searches for the parts that an outline of the proof leaves open."""
@@ -80,7 +83,7 @@ class Prover(NamedTuple):
         try:
             outline(attempt.root)
             if (proof := attempt.run(budget)) is not None:
-                return Settled(statement, Decision("proved", proof, check(statement.formula, proof)))
+                return Settled(statement, replayed(statement, proof))
         except Rejected:
             pass
         return Settled(statement, Decision("open", reason="the outline was not completed"))

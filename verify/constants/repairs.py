@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 from ..budget import Budget, OutOfTime
 from ..decide import Decision
 from ..falsify import admissible_point, find_witness
+from ..kernel.errors import InputError
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
+from ..truth import NoTruthValue
 from .edits import Edit, Original, end_searches, plain_edits
 from .frontier import fails, failures
 from .literals import number_searches
@@ -34,13 +36,14 @@ class Repair(NamedTuple):
 
 
 @dataclass
-class Repairs:
+class Repairs(NoTruthValue):
     """`verdict` and `witness` are those of the statement as it was given. `repairs` has the nearest first."""
 
     verdict: str
     witness: dict[str, str] = field(default_factory=dict)
     repairs: list[Repair] = field(default_factory=list)
     reason: str = ""
+    vacuous: bool = False  # it is proved as given, and no point was found that meets its hypotheses
 
     def to_json(self) -> dict[str, Any]:
         listed = [
@@ -59,7 +62,8 @@ def find_repairs(text: str, digits: int, count: int, budget: Budget) -> Repairs:
     check_evaluable(statement, "a repair")
     decision = _decided(statement, budget)
     if decision.witness is None:
-        return Repairs(decision.verdict, reason=decision.reason)
+        is_vacuous = decision.verdict == "proved" and admissible_point(statement) is None
+        return Repairs(decision.verdict, reason=decision.reason, vacuous=is_vacuous)
     edits = _edits(Original(text, statement, decision.witness), digits, budget.share(0.45))
     found: dict[int, Repair] = {}
     for allowance, tries in _rounds(budget, lambda: bool(found)):
@@ -108,4 +112,14 @@ def _proved(edit: Edit, budget: Budget, tries: slice) -> Repair | None:
     found = edit.prove(budget, tries)
     if found is None or admissible_point(found[2].statement) is None:
         return None
-    return Repair(edit.kind, *found)
+    change, text, settled = found
+    spellings = (spelling for spelling in (text, str(settled.statement)) if _spells(spelling, settled.statement))
+    return next((Repair(edit.kind, change, spelling, settled) for spelling in spellings), None)
+
+
+def _spells(text: str, statement: Statement) -> bool:
+    """A printed term that is spliced into the author's text may be read otherwise there."""
+    try:
+        return parse(text).formula is statement.formula
+    except InputError:
+        return False

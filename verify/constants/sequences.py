@@ -216,7 +216,7 @@ def refute_along(claim: Asymptotic, sequence: Point, budget: Budget, written: st
         return None
     for first in dict.fromkeys((start, max(start, 100))):
         settled = Prover().decide(claim.along(sequence, first), budget.share(0.4))
-        if settled.decision.verdict == "proved" and not settled.decision.cited:
+        if settled.decision.verdict == "proved":
             return settled._replace(asymptotic={**fields_of(claim, written, sequence=sequence), "from": first})
     return None
 

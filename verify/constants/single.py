@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..arguments import as_count, as_mapping, as_seconds, as_text
 from ..budget import Budget
 from ..kernel.errors import InputError
-from ..kernel.parser import parse
 from .decimals import check_digits
 
 if TYPE_CHECKING:
@@ -35,13 +35,15 @@ def bound(
     enclosure is the one so far.
     """
     from .bounds import enclose
+    from .points import names_bound_in
     from .tables import region_at
 
     if (sup is None) == (inf is None):
         raise InputError("give either sup or inf")
     check_digits(digits)
-    region = region_at(_text(inf if sup is None else sup), {name: _text(value) for name, value in (at or {}).items()})
-    return enclose(region, "inf" if sup is None else "sup", digits, Budget(timeout), _prover(using, by))
+    goal, text = ("inf", as_text(inf)) if sup is None else ("sup", as_text(sup))
+    region = region_at(text, {name: as_text(value) for name, value in as_mapping("at", at or {}).items()})
+    return enclose(region, goal, digits, Budget(as_seconds(timeout)), _prover(using, by), names_bound_in(text))
 
 
 def threshold(
@@ -57,7 +59,7 @@ def threshold(
     from .thresholds import find_threshold
 
     check_digits(digits)
-    return find_threshold(parse(_text(statement)), variable, digits, Budget(timeout), _prover(using, by))
+    return find_threshold(as_text(statement), variable, digits, Budget(as_seconds(timeout)), _prover(using, by))
 
 
 def repair(statement: str, *, digits: int = 4, count: int = 3, timeout: float = 10) -> Repairs:
@@ -65,9 +67,7 @@ def repair(statement: str, *, digits: int = 4, count: int = 3, timeout: float = 
     from .repairs import find_repairs
 
     check_digits(digits)
-    if count < 1:
-        raise InputError("count must be positive")
-    return find_repairs(_text(statement), digits, count, Budget(timeout))
+    return find_repairs(as_text(statement), digits, as_count("count", count), Budget(as_seconds(timeout)))
 
 
 def asymptotic_certificate(
@@ -86,13 +86,7 @@ def asymptotic_certificate(
 
 
 def _prover(using: Sequence[Any], by: Any) -> Prover:
-    from ..audit.jobs import citable
+    from ..audit.jobs import lone_offers
     from .proving import Prover
 
-    return Prover(tuple(map(citable, using)), by)
-
-
-def _text(value: object) -> str:
-    if type(value) not in (str, int):
-        raise InputError(f"expected text, found the Python value {value!r}", hint="put it in quotes")
-    return str(value)
+    return Prover(lone_offers(using), by)

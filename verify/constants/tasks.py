@@ -13,6 +13,7 @@ from ..certificates.format import Certificate
 from ..kernel.asymptotics import Asymptotic
 from ..kernel.errors import InputError, Rejected
 from ..kernel.parser import parse, parse_definitions, parse_expression, parse_term, scope_of
+from ..kernel.printer import show
 from ..kernel.statements import Statement
 from ..kernel.terms import substitute, var
 from .named import Sought
@@ -81,21 +82,29 @@ def _search(task: Task) -> Found:
     if isinstance(problem, Asymptotic):
         from .asymptotics import Choices, settle
 
-        prover = Prover(task.using, task.by, parse_definitions(task.definitions, scope_of(problem.statement.variables)))
+        scope = parse_definitions(task.definitions, scope_of(problem.statement.variables))
+        prover = Prover(task.using, task.by, scope, may_cite=True)
         certificate = settle(problem, task.name, budget, prover, Choices(*task.choices)).certificate(labels=task.labels)
         return Found(_stamped(certificate, task))
     constant = {task.name: var(task.name)}
     wanted = parse(task.check, constant)
-    prover = Prover(task.using, task.by, parse_definitions(task.definitions, constant | scope_of(wanted.variables)))
+    scope = parse_definitions(task.definitions, constant | scope_of(wanted.variables))
+    prover = Prover(task.using, task.by, scope, may_cite=True)
     finder = {"threshold": _threshold, "extreme": _extreme}.get(problem.kind, _bound)
     value, holds, sharpness = finder(task.name, problem, budget, prover)
     if holds is None:
-        return Found(_stamped(Certificate(recorded={"reason": f"no value was found for {task.name}: {value}"}), task))
+        return _without_value(task, value)
     formula = substitute(wanted.formula, {constant[task.name]: parse_term(value)})
     if formula is not holds.statement.formula:
         holds = prover.decide(Statement.of(formula), Budget(task.seconds / 2))
+    if holds.decision.witness is not None:  # The value is the toolkit's own, so this is no flaw of the paper.
+        return _without_value(task, f"{value} was tried, and {holds.decision.witness}")
     certificate = _stamped(holds.certificate(labels=task.labels), task, value=value)
     return Found(certificate, sharpness and _stamped(sharpness.certificate(), task))
+
+
+def _without_value(task: Task, why: str) -> Found:
+    return Found(_stamped(Certificate(recorded={"reason": f"no value was found for {task.name}: {why}"}), task))
 
 
 def _stamped(certificate: Certificate, task: Task, **recorded: str) -> Certificate:
@@ -106,6 +115,7 @@ def _stamped(certificate: Certificate, task: Task, **recorded: str) -> Certifica
 
 def _bound(name: str, sought: Sought, budget: Budget, prover: Prover) -> Outcome:
     from .bounds import enclose
+    from .points import names_bound_in
 
     bound = enclose(parse_expression(sought.text), sought.kind, sought.digits, budget, prover)
     inner, outer = ("lower", "upper")[:: 1 if sought.kind == "sup" else -1]
@@ -114,15 +124,19 @@ def _bound(name: str, sought: Sought, budget: Budget, prover: Prover) -> Outcome
     value = bound.parts[outer].statement.claim.args[1]
     is_decimal = parse_term(getattr(bound, outer)) is value
     sharpness = bound.parts[inner] if bound.verdict == "enclosed" else None
-    return getattr(bound, outer) if is_decimal else str(value), bound.parts[outer], sharpness
+    return (
+        getattr(bound, outer) if is_decimal else show(value, names_bound_in(sought.text)),
+        bound.parts[outer],
+        sharpness,
+    )
 
 
 def _threshold(name: str, sought: Sought, budget: Budget, prover: Prover) -> Outcome:
     from .thresholds import find_threshold
 
-    statement = parse(sought.text)
-    found = find_threshold(statement, sought.variable, sought.digits, budget, prover, is_onward=True)
-    start = found.start or str(next(domain.lo for domain in statement.domains if domain.name == found.variable))
+    found = find_threshold(sought.text, sought.variable, sought.digits, budget, prover, is_onward=True)
+    lo = next(domain.lo for domain in parse(sought.text).domains if domain.name == found.variable)
+    start = found.start or ("-oo" if lo.free else str(lo))
     if found.verdict != "proved" or start == "-oo":
         return " ".join(repr(found).split()), None, None
     return start, found.parts["holds"], found.parts.get("below") if found.sharp else None

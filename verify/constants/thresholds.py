@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,18 +11,22 @@ from typing import Any
 from flint import fmpq
 
 from ..budget import Budget, OutOfTime
+from ..falsify import admissible_point
 from ..falsify.space import Point, approximately
 from ..kernel.errors import InputError
+from ..kernel.parser import parse
+from ..kernel.printer import show
 from ..kernel.statements import Domain, Statement
 from ..kernel.terms import NEG_OO, OO, TRUE, Term, is_infinite, num
+from ..truth import NoTruthValue
 from .decimals import last_place, rounded, value_of
 from .frontier import Cut, Frontier, fails, failures
-from .points import check_evaluable, point_of, simple_witness
+from .points import check_evaluable, names_bound_in, point_of, simple_witness
 from .proving import Prover, Settled
 
 
 @dataclass
-class Threshold:
+class Threshold(NoTruthValue):
     variable: str
     # "proved" on `range`; "refuted" or "undefined" at `witnesses[0]`, with no range found; or "open"
     verdict: str = "open"
@@ -31,6 +36,7 @@ class Threshold:
     statement: str = ""  # as it is proved
     witnesses: list[dict[str, str]] = field(default_factory=list)  # just outside each end that moved
     sharp: bool = False  # each witness is the next integer, or within a unit of the last digit
+    vacuous: bool = False  # it is proved, and no point of the range was found that meets the hypotheses
     reason: str = ""
     parts: dict[str, Settled] = field(default_factory=dict, repr=False)
 
@@ -59,8 +65,8 @@ def narrowed(statement: Statement, x: Term, side: int, cut: Cut) -> Statement:
     return statement._replace(domains=tuple(moved(d) if d.variable is x else d for d in statement.domains))
 
 
-def domains_text(*domains: Domain) -> str:
-    return str(Statement(domains, (), TRUE)).partition(" for ")[2]
+def domains_text(*domains: Domain, scope: Sequence[Term] = ()) -> str:
+    return show(Statement(domains, (), TRUE).formula, scope).partition(" for ")[2]
 
 
 def chosen_domain(statement: Statement, name: str | None) -> Domain:
@@ -75,16 +81,17 @@ def chosen_domain(statement: Statement, name: str | None) -> Domain:
 
 
 def find_threshold(
-    statement: Statement, name: str | None, digits: int, budget: Budget, prover: Prover, *, is_onward: bool = False
+    text: str, name: str | None, digits: int, budget: Budget, prover: Prover, *, is_onward: bool = False
 ) -> Threshold:
-    """With `is_onward`, the range must keep its upper end."""
+    """With `is_onward`, the range must keep its upper end and hold its lower one."""
+    statement, scope = parse(text), names_bound_in(text)
     check_evaluable(statement, "a threshold")
     domain = chosen_domain(statement, name)
     x, result = domain.variable, Threshold(domain.name)
     first = prover.decide(statement, budget.share(0.3))
     witness = first.decision.witness
     if first.decision.verdict == "proved":
-        return _proved(result, first, x)
+        return _proved(result, first, x, scope)
     seeds = [point_of(statement, witness)] if witness else []
     if witness is not None:
         result.verdict, result.witnesses = witness.verdict, [witness.texts]
@@ -94,6 +101,7 @@ def find_threshold(
     if not frontiers or (is_onward and frontiers[-1].side < 0):
         return result
     *others, last = frontiers
+    last.is_closed = is_onward
     cuts = [(other, other.cuts()[0]) for other in others]
     base = narrowed(statement, x, others[0].side, cuts[0][1]) if others else statement
     found = last.settle(partial(narrowed, base, x, last.side), prover, budget.share(0.9))
@@ -102,19 +110,20 @@ def find_threshold(
             guess = narrowed(base, x, last.side, last.cuts()[0]).domains[last.index]
             result.verdict, result.reason = (
                 "open",
-                f"it seems to hold for {domains_text(guess)}, but that is not proved",
+                f"it seems to hold for {domains_text(guess, scope=scope)}, but that is not proved",
             )
         return result
-    result = _proved(Threshold(domain.name, sharp=True), found[1], x)
+    result = _proved(Threshold(domain.name, sharp=True), found[1], x, scope)
     for frontier, cut in sorted([*cuts, (last, found[0])], key=lambda pair: -pair[0].side):
-        setattr(result, "start" if frontier.side > 0 else "stop", str(cut.value))
+        setattr(result, "start" if frontier.side > 0 else "stop", show(cut.value, scope))
         _add_witness(result, statement, frontier, cut, budget)
     return result
 
 
-def _proved(result: Threshold, settled: Settled, x: Term) -> Threshold:
+def _proved(result: Threshold, settled: Settled, x: Term, scope: Sequence[Term]) -> Threshold:
     result.verdict, result.statement, result.parts = "proved", str(settled.statement), {"holds": settled}
-    result.range = domains_text(settled.statement.domains[settled.statement.variables.index(x)])
+    result.range = domains_text(settled.statement.domains[settled.statement.variables.index(x)], scope=scope)
+    result.vacuous = admissible_point(settled.statement) is None
     return result
 
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from ..report.terminal import VACUOUS
+
 Json = Mapping[str, Any]
 
 
@@ -15,6 +17,10 @@ def assignments(values: Mapping[str, str]) -> str:
 
 def along(sequence: Mapping[str, str], index: str) -> str:
     return f"along {assignments(sequence)} as {index} -> oo"
+
+
+def _vacuity(found: Json) -> str:
+    return VACUOUS if found.get("vacuous") else ""
 
 
 def describe_bound(bound: Json) -> str:
@@ -50,8 +56,8 @@ def describe_threshold(found: Json) -> str:
     if found["verdict"] != "proved":
         return f"{found['verdict']} at {witnesses[0]}, and {found['reason']}"
     if "start" not in found and "stop" not in found:
-        return f"proved on its whole range, {found['range']}"
-    lines = [f"proved for {found['range']}", *(f"fails at {point}" for point in witnesses)]
+        return f"proved on its whole range, {found['range']}{_vacuity(found)}"
+    lines = [f"proved for {found['range']}{_vacuity(found)}", *(f"fails at {point}" for point in witnesses)]
     return "\n  ".join(lines + ["a wider range may hold"] * (not found.get("sharp")))
 
 
@@ -84,7 +90,7 @@ def _nearness(name: str, end: str, threshold: str) -> str:
 
 def describe_repairs(found: Json) -> str:
     if found["verdict"] == "proved":
-        return "proved as it stands"
+        return f"proved as it stands{_vacuity(found)}"
     if found["verdict"] == "open":
         return f"open, so there is nothing to repair yet: {found['reason']}"
     point = assignments(found.get("witness", {}))

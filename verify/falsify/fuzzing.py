@@ -16,11 +16,13 @@ from flint import arb, fmpq
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
+from ..arguments import as_count, as_mapping, as_seconds, as_text
 from ..budget import Budget, OutOfTime
 from ..kernel.parser import parse
 from ..kernel.statements import Statement
 from ..kernel.terms import INT, rational
 from ..kernel.witness import Witness
+from ..truth import NoTruthValue
 from . import has_arrays, is_opaque, simplest
 from .hunt import Found, Hunt
 from .probe import HOLDS, TIE
@@ -30,7 +32,7 @@ from .strategies import Drawer
 
 
 @dataclass
-class Fuzzing:
+class Fuzzing(NoTruthValue):
     examples: int = 0  # the points that were tried
     held: int = 0  # those that were admissible, and at which the claim held or its sides could not be told apart
     witness: Witness | None = None
@@ -62,12 +64,13 @@ def fuzz(
 
     `functions` are Python functions that the statement calls by name. They get floats, or ints for integer terms.
     """
-    budget = Budget(timeout)
+    budget, examples = Budget(as_seconds(timeout)), as_count("examples", examples)
     if functions:
         from .programs import fuzz_programs
 
-        return fuzz_programs(str(statement), functions, examples, seed, budget)
-    return fuzz_statement(parse(statement) if isinstance(statement, str) else statement, examples, seed, budget)
+        return fuzz_programs(str(statement), as_mapping("functions", functions), examples, seed, budget)
+    statement = statement if isinstance(statement, Statement) else parse(as_text(statement))
+    return fuzz_statement(statement, examples, seed, budget)
 
 
 def fuzz_statement(statement: Statement, examples: int = 25, seed: int = 0, budget: Budget | None = None) -> Fuzzing:

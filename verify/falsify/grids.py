@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from ..arguments import as_count, as_mapping, as_seconds, as_text
 from ..budget import Budget
 from ..kernel.errors import InputError, TooLarge
 from ..kernel.evaluation import Evaluator, Undefined, Unknown, Work
@@ -20,6 +21,7 @@ from ..kernel.statements import Statement
 from ..kernel.terms import BINDERS, RELATIONS, Term, conjuncts, make, margin, subterms
 from ..kernel.values import Value, apply, as_interval
 from ..kernel.witness import Witness, admits, confirm, show_value
+from ..truth import NoTruthValue
 from . import has_arrays, is_opaque, second_opinion, simplest
 from .axes import MAX_VALUES, Axis, declared_axis, default_axis
 from .faces import main_spaces
@@ -33,7 +35,7 @@ _SECOND_OPINIONS = 24
 
 
 @dataclass
-class Grid:
+class Grid(NoTruthValue):
     """`held` points are certainly true. At `tied` ones the sides agree to 90 bits or more and may be equal."""
 
     points: int = 0
@@ -91,7 +93,8 @@ def grid(
 
     `axes` gives the values of some variables. The others get about `points` combinations of values on many scales.
     """
-    return certify_grid(parse(statement), axes, points=points, budget=Budget(timeout), arb_only=arb_only)
+    axes, points, budget = as_mapping("axes", axes or {}), as_count("points", points), Budget(as_seconds(timeout))
+    return certify_grid(parse(as_text(statement)), axes, points=points, budget=budget, arb_only=arb_only)
 
 
 def certify_grid(

@@ -73,7 +73,7 @@ def _run_in(label: str, remark: str = "") -> str:
 class _Appendix(View):
     def maths(self, text: str) -> str:
         try:
-            clauses = latex_clauses(text, self.shared)
+            clauses = latex_clauses(text, self.omitted(text))
         except InputError:
             return escaped(text[:_MAX_FORMULA])
         if sum(map(len, clauses)) > _MAX_FORMULA:
@@ -128,5 +128,5 @@ class _Appendix(View):
     def not_certified(self) -> Iterator[str]:
         for result in (*self.unsettled, *self.assumptions):
             yield f"{_run_in(result.label, status_word(result))} {escaped(what_is_known(result))}."
-        if self.uncovered:
-            yield f"No check covers {escaped(abridged(item.name for item in self.uncovered))}."
+        if self.audit.uncovered:
+            yield f"No check covers {escaped(abridged(item.name for item in self.audit.uncovered))}."

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..audit.results import Audit, Result
-from .terminal import outcome, printable, status_word
+from .terminal import PARTIAL, outcome, printable, status_word
 
 _COLOURS = {"refuted": "red", "undefined": "red", "error": "red", "proved": "green", "definition": "dim"}
 
@@ -43,6 +43,8 @@ def print_audit(audit: Audit, *, every_check: bool = False) -> None:
         console.print(_text(f"change: {change}", "bold" if change.kind != "moves" else ""))
     for problem in audit.problems:
         console.print(_text(f"problem: {problem}", "bold red"))
+    if audit.is_partial:
+        console.print(PARTIAL)
     proved = [result for result in audit.results.values() if result.status == "proved"]
     console.print(
         f"{len(proved)} checks proved, {sum(result.is_complete for result in proved)} of them with no assumption."
@@ -62,7 +64,7 @@ def abridged(names: Iterable[str]) -> str:
 
 def _details(result: Result, audit: Audit) -> Iterator[Text]:
     if result.text:
-        yield _text(result.text.partition(" where ")[0], "dim")
+        yield _text(result.brief, "dim")
     if result.kind != "gap":
         yield _text(outcome(result))
     if result.kind == "erratum" and not result.is_as_declared and not result.error:
@@ -70,7 +72,7 @@ def _details(result: Result, audit: Audit) -> Iterator[Text]:
     if result.note and (result.kind in ("erratum", "gap") or not result.text):
         yield _text(" ".join(result.note.split()))
     for repair in (audit[label] for label in result.repairs):
-        what = repair.text.partition(" where ")[0] if result.kind == "erratum" else repair.label
+        what = repair.brief if result.kind == "erratum" else repair.label
         yield Text.assemble("Repair (", _status(status_word(repair)), "): ", _text(what))
     if result.survives:
         yield _text(result.survives, "italic")

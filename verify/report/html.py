@@ -18,7 +18,7 @@ from .files import SIGNATURE
 from .findings import abridged
 from .proofs import outline
 from .terminal import VACUOUS, evidence, printable, status_word
-from .view import Maths, Sentence, View, made_for, standing, what_is_known, witness_sentence, written
+from .view import Maths, Sentence, View, made_for, omitted, standing, what_is_known, witness_sentence, written
 
 MAX_PLOTS = 100  # of claims that hold. Those of findings are always drawn.
 _MARKS = {"proved": "✓", "refuted": "✗", "undefined": "∅", "assumed": "≡", "evidence": "~", "definition": "="}
@@ -41,7 +41,7 @@ class Page(View):
 
     def maths(self, text: str) -> Markup:
         if text not in self.typeset:
-            self.typeset[text] = mathml(text, self.shared)
+            self.typeset[text] = mathml(text, self.omitted(text))
         return Markup(self.typeset[text])
 
     def definitions_in(self, *results: Result) -> list[str]:
@@ -61,7 +61,7 @@ def _outlined(shared: frozenset[str], result: Result) -> tuple[list[Sentence], d
     """A proof's outline, and the MathML of its formulas and of its statement."""
     sentences = outline(result)
     texts = {result.text, *(piece.text for sentence in sentences for piece in sentence if isinstance(piece, Maths))}
-    return sentences, {text: mathml(text, shared) for text in texts}
+    return sentences, {text: mathml(text, omitted(shared, result.local)) for text in texts}
 
 
 @cache

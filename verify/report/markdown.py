@@ -74,6 +74,6 @@ class _Report(View):
         for heading, results in (("Not proved, and not refuted", self.unsettled), ("Assumed", self.assumptions)):
             yield f"{heading}:" if results else ""
             yield "\n".join(f"- **{plain(r.label)}**: {plain(what_is_known(r))}." for r in results)
-        if self.uncovered:
-            yield f"No check covers: {plain(abridged(item.name for item in self.uncovered))}."
+        if self.audit.uncovered:
+            yield f"No check covers: {plain(abridged(item.name for item in self.audit.uncovered))}."
         yield "The prose, and whatever the audit does not list as an item."

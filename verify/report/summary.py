@@ -33,7 +33,7 @@ def _finding(result: Result) -> list[str]:
 
 def _check(result: Result) -> list[str]:
     label = f"[{plain(result.label)}]({result.path.name})" if result.path else plain(result.label)
-    statement = code(result.text.partition(" where ")[0]) if result.text else plain(result.note)
+    statement = code(result.brief) if result.text else plain(result.note)
     return [label, statement, plain(outcome(result)), plain(str((result.grid or {}).get("margin", "")))]
 
 

@@ -61,17 +61,19 @@ def outcome(result: Result) -> str:
     """The status with what supports it, in one line."""
     if result.error:
         return f"cannot be read: {result.error}"
+    vacuous = VACUOUS if result.may_be_vacuous else ""
     if result.asymptotic:
-        return f"{result.status}{assumptions_of(result)}: {asymptotic_sentence(result)}"
+        return f"{result.status}{assumptions_of(result)}: {asymptotic_sentence(result)}{vacuous}"
     if result.witness is not None:
         return failure(result.status, result.witness, result.sides, result.subterm)
     if result.status == "proved":
-        return f"proved{assumptions_of(result)}{VACUOUS if result.may_be_vacuous else ''}"
+        return f"proved{assumptions_of(result)}{vacuous}"
     details = "; ".join(filter(None, (result.reason, evidence(result))))
     return f"{result.status}: {details}" if details else result.status
 
 
 VACUOUS = " (perhaps vacuously: no point was found that meets the hypotheses)"
+PARTIAL = "Only some of the paper's checks were run."
 
 
 def describe(result: Result) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from ..audit.results import Audit, Item, Result
+from ..audit.results import Audit, Result
 from ..kernel.errors import InputError
+from ..kernel.syntax import Grammar
 from ..language.typeset import latex
 from ..workers import Stopped, Workers
-from .terminal import asymptotic_sentence, evidence, status_word
+from .terminal import PARTIAL, asymptotic_sentence, evidence, status_word
 
 
 class Prose(NamedTuple):
@@ -51,10 +52,6 @@ class View:
         return [result for result in self.audit.results.values() if result.status == "assumed"]
 
     @cached_property
-    def uncovered(self) -> list[Item]:
-        return [item for item in self.audit.items if not item.checks]
-
-    @cached_property
     def proved(self) -> list[Result]:
         return [result for result in self.audit.results.values() if result.status == "proved"]
 
@@ -65,6 +62,8 @@ class View:
         return (
             f"Findings: {len(self.flaws)}. Items: {len(self.audit.items)} ({counts or 'none'})."
             f" Checks proved: {len(self.proved)}, of which {complete} rest on nothing unproved."
+            + f" {PARTIAL}"
+            * self.audit.is_partial
         )
 
     def repairs(self, result: Result) -> list[Result]:
@@ -79,12 +78,24 @@ class View:
             return f"These rest on it and are not established: {', '.join(users)}."
         return "The audit does not say whether the paper's results survive."
 
+    @cached_property
+    def _local(self) -> dict[str, str]:
+        return {result.text: result.local for result in self.audit.results.values()}
+
+    def omitted(self, text: str) -> frozenset[str]:
+        return omitted(self.shared, self._local.get(text, ""))
+
     def latex(self, text: str) -> str | None:
         """Without the paper's definitions, which are listed once. None if the text is not in the language."""
         try:
-            return latex(text, self.shared)
+            return latex(text, self.omitted(text))
         except InputError:
             return None
+
+
+def omitted(shared: frozenset[str], local: str) -> frozenset[str]:
+    """The paper's definitions are listed once, but a statement that gives a name another meaning shows it."""
+    return shared - {node.value for node in Grammar(local).definitions()} if local else shared
 
 
 def made_for(results: list[Result], make: Callable[[Result], Made], workers: Workers) -> dict[str, Made]:
