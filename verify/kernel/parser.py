@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from graphlib import CycleError, TopologicalSorter
 
 from .arrays import notation
@@ -338,7 +338,7 @@ class _Reader:
             return make(name, self.finite(node.parts[0], read(node.parts[0], scope)))
         if name in notation.ARRAY_FUNCTIONS:
             args = [self.value(part, scope) for part in node.parts]
-            term = self.of_arrays(node, notation.function, name, args)
+            term = self.of_arrays(node, partial(notation.function, is_wary=self.is_wary), name, args)
             if name in ("grad", "hessian"):
                 self.check_varies_throughout(node.parts[0], node.parts[1], args[1], scope)
             return term

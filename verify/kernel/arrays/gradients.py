@@ -6,17 +6,22 @@ formula is its derivative. Nothing that depends on the variable is dropped, so a
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Collection
+from functools import cache, lru_cache
 
 from ..calculus import derivative
+from ..definedness import conditions, own_conditions
 from ..sorts import ARRAYS, MATRIX, VECTOR, SortError
 from ..terms import BINDERS, ONE, ZERO, Term, fresh, make, num, rational, substitute, var
 from .notation import MINUS_ONE, dot, plus, scale, times, transpose
 from .shapes import rows
 
 
-def gradient(f: Term, x: Term) -> Term:
-    """For a matrix x, the matrix of partial derivatives."""
+def gradient(f: Term, x: Term, is_wary: bool = True) -> Term:
+    """For a matrix x, the matrix of partial derivatives.
+
+    Unless it `is_wary`, it takes an inner gradient for its formula alone, as a stored certificate may.
+    """
 
     @cache
     def of_number(t: Term) -> Term:
@@ -33,6 +38,8 @@ def gradient(f: Term, x: Term) -> Term:
                 return pull(first, make("eye", rows(first)))
             case "det":
                 return pull(first, scale(t, transpose(make("inv", first))))
+            case "rows" | "cols":
+                return kept_inside(t, scale(ZERO, x))
         if t.op in BINDERS or t.op == "piecewise" or any(arg.sort in ARRAYS for arg in t.args):
             raise SortError(f"there is no formula for the gradient of {t.value or t.op}(...)")
         return plus(*(scale(_partial(t, i), of_number(arg)) for i, arg in enumerate(t.args) if x in arg.free))
@@ -60,23 +67,45 @@ def gradient(f: Term, x: Term) -> Term:
                 return pull(first, transpose(weight))
             case "inv":
                 return pull(first, scale(MINUS_ONE, times(transpose(y), weight, transpose(y))))
+            case "eye" | "zeros" if not _varies(first, x):
+                return scale(ZERO, x)
             case "derived":
-                return pull(first, weight) if x in first.free else scale(ZERO * _inner(y, weight), x)
+                slope = pull(first, weight) if x in first.free else scale(ZERO * _inner(y, weight), x)
+                return kept_inside(last, slope, conditions(y)) if is_wary else slope
         raise SortError(f"there is no formula for the gradient of {y.op}(...)")
+
+    def kept_inside(dropped: Term, slope: Term, known: Collection[Term] = ()) -> Term:
+        """The slope, with no value at an edge of the domain of a term that has no other part in it.
+
+        In the gradient in x of dot(x, x) + sqrt(-dot(u, u)) nothing varies with u, but it exists at u = 0 alone.
+        """
+        for guard in edges(dropped):
+            if not set(conditions(guard)).issubset(known):
+                slope = scale(ONE + ZERO * make("rows", guard), slope)
+        return slope
+
+    @cache
+    def edges(t: Term) -> tuple[Term, ...]:
+        """The gradients of its outermost parts whose domain varies. Where t and they are defined, t is so nearby."""
+        if any(_varies(condition, x) for condition in own_conditions(t)):
+            return (pull(t, t) if t.sort in ARRAYS else of_number(t),)
+        return tuple(dict.fromkeys(guard for arg in t.args if x in arg.free for guard in edges(arg)))
 
     return of_number(f) if x in f.free else scale(ZERO, x)
 
 
-def hessian(f: Term, x: Term) -> Term:
+def hessian(f: Term, x: Term, is_wary: bool = True) -> Term:
     @cache
     def jacobian(y: Term) -> Term:
         if y is x:
             return make("eye", rows(x))
+        if x not in y.free:
+            return scale(ZERO, make("outer", y, x))
         first, last = y.args[0], y.args[-1]
         if y.op == "plus":
             return plus(*(jacobian(part) for part in y.args if x in part.free))
         if y.op == "scale":
-            parts = [make("outer", last, gradient(first, x))] if x in first.free else []
+            parts = [make("outer", last, gradient(first, x, is_wary))] if x in first.free else []
             return plus(*parts, *([scale(first, jacobian(last))] if x in last.free else []))
         if y.op == "times" and x not in first.free:
             return times(first, jacobian(last))
@@ -84,9 +113,17 @@ def hessian(f: Term, x: Term) -> Term:
             return jacobian(_applied(first, last))
         raise SortError(f"there is no formula for a Hessian through {y.op}(...)")
 
-    slope = gradient(f, x)
+    slope = gradient(f, x, is_wary)
     # A constant gradient stays in the formula, which must be undefined wherever that is.
     return jacobian(slope) if x in slope.free else scale(ZERO, make("outer", slope, slope))
+
+
+@lru_cache(maxsize=1 << 12)
+def _varies(t: Term, x: Term) -> bool:
+    """Whether more of x than its size may matter."""
+    if x not in t.free or (t.op in ("rows", "cols") and t.args[0] is x):
+        return False
+    return t is x or any(_varies(arg, x) for arg in t.args)
 
 
 def _inner(x: Term, y: Term) -> Term:
@@ -97,6 +134,8 @@ def _applied(matrix: Term, y: Term, is_transposed: bool = False) -> Term:
     """The product with a vector, with the matrix's outermost operation moved outside it."""
     if matrix.op == "transpose":
         return _applied(matrix.args[0], y, not is_transposed)
+    if matrix.op == "eye":  # a gradient has none whose size varies
+        return y
     if matrix.op not in ("plus", "scale", "times", "outer"):
         raise SortError(f"there is no formula for a Hessian through {matrix.op}(...)")
     a, b = (transpose(arg) if is_transposed and arg.sort == MATRIX else arg for arg in matrix.args)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 
 from ..sorts import ARRAYS, MATRIX, SIGNATURES, VECTOR, SortError, noun
 from ..terms import ONE, ZERO, Term, call, make, num, rational
@@ -76,31 +76,30 @@ _REFUSALS = {
 }
 
 
-def _derivative(name: str, f: Term, x: Term) -> Term:
+def _derivative(name: str, f: Term, x: Term, is_wary: bool) -> Term:
     from .gradients import gradient, hessian
 
     if f.sort in ARRAYS or x.op != "var" or x.sort not in (ARRAYS if name == "grad" else (VECTOR,)):
         raise SortError(f"{name} takes a number and a vector {'or matrix ' * (name == 'grad')}variable")
-    return make("derived", (gradient if name == "grad" else hessian)(f, x), f)
+    return make("derived", (gradient if name == "grad" else hessian)(f, x, is_wary), f)
 
 
-# Functions that stand for other terms: name -> the number of arguments, and the term.
-_SHORTHANDS: dict[str, tuple[int, Callable[..., Term]]] = {
-    "tr": (1, lambda a: make("trace", a)),
-    "logdet": (1, lambda a: call("log", make("det", a))),
-    "frobenius": (1, lambda a: call("sqrt", make("trace", times(transpose(a), a)))),
-    "grad": (2, partial(_derivative, "grad")),
-    "hessian": (2, partial(_derivative, "hessian")),
+# Functions that stand for other terms: name -> the term for a matrix.
+_SHORTHANDS: dict[str, Callable[[Term], Term]] = {
+    "tr": lambda a: make("trace", a),
+    "logdet": lambda a: call("log", make("det", a)),
+    "frobenius": lambda a: call("sqrt", make("trace", times(transpose(a), a))),
 }
-ARRAY_FUNCTIONS = (*(op for op in SIGNATURES if op not in ("plus", "scale", "times")), *_SHORTHANDS)
+_DERIVATIVES = ("grad", "hessian")
+ARRAY_FUNCTIONS = (*(op for op in SIGNATURES if op not in ("plus", "scale", "times")), *_SHORTHANDS, *_DERIVATIVES)
 
 
-def function(name: str, *args: Term) -> Term:
+def function(name: str, *args: Term, is_wary: bool = True) -> Term:
     if name == "norm" and [arg.sort for arg in args] == [MATRIX]:
         raise SortError("a matrix has several norms; write opnorm(A) or frobenius(A)")
-    if name not in _SHORTHANDS:
+    if name in SIGNATURES:
         return make(name, *args)
-    count, term = _SHORTHANDS[name]
+    count = 2 if name in _DERIVATIVES else 1
     if len(args) != count:
         raise SortError(f"{name} takes {count} argument{'s' * (count != 1)}, not {len(args)}")
-    return term(*args)
+    return _derivative(name, args[0], args[1], is_wary) if name in _DERIVATIVES else _SHORTHANDS[name](args[0])
