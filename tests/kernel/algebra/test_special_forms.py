@@ -96,6 +96,14 @@ def test_a_value_is_put_for_whole_positive_powers(p, value, expected):
     assert with_values(given(), poly(p), {term("x"): poly(value)}) == poly(expected)
 
 
+def test_a_sum_may_show_a_denominator_only_when_it_is_multiplied_out():
+    """An atom that comes from an earlier fact is not in normal form under the later ones."""
+    algebra, value = given("0 < y < 1"), poly("a/(max(1/y, 1) + 2)")
+    assert with_values(algebra, poly("x + z"), {term("x"): value}) == algebra.normal(
+        term("(a*y + z*(1 + 2*y))/(1 + 2*y)")
+    )
+
+
 def test_writing_out_nested_sums_can_be_stopped():
     with watched_by(stop), pytest.raises(TimeoutError):
         Algebra(Facts()).normal(term("sum(sum(k*m, k, 1, 3), m, 1, 3)"))

@@ -9,7 +9,7 @@ from written_forms import factored, poly, term
 
 from verify.kernel.algebra import polys
 from verify.kernel.clock import watched_by
-from verify.kernel.errors import TooLarge
+from verify.kernel.errors import Rejected, TooLarge
 from verify.kernel.evident import is_evident
 from verify.kernel.goals import Goal
 from verify.kernel.parser import parse
@@ -99,6 +99,31 @@ def test_only_a_long_product_looks_at_the_clock(rows, columns, polls):
 def test_a_huge_product_is_refused():
     with pytest.raises(TooLarge):
         polys.formal_product(series(501), series(500))
+
+
+def with_long_coefficient(p, bits):
+    return {**p, (): fmpq(1, 2 ** (bits - 1))}
+
+
+@pytest.mark.parametrize(("bits", "polls"), [(10_000, 0), (10_001, 6)])
+def test_each_product_of_long_coefficients_looks_at_the_clock(bits, polls):
+    calls = []
+    with watched_by(lambda: calls.append(1)):
+        polys.formal_product(with_long_coefficient(series(1), bits), with_long_coefficient(series(2), 10_000))
+    assert len(calls) == polls
+
+
+@pytest.mark.parametrize(("length", "bits"), [(0, 2**24 + 1), (400, 400_000)])
+def test_a_product_with_too_many_digits_is_refused(length, bits):
+    p = with_long_coefficient(series(length), bits)
+    with pytest.raises(TooLarge, match="digits"):
+        polys.formal_product(p, p)
+
+
+def test_flint_is_given_no_negative_exponent():
+    p = poly("x/y^(1/2) + 1")
+    with pytest.raises(Rejected, match="not a polynomial"):
+        polys.Ring(p).lift(p)
 
 
 def test_the_coefficients_of_one_atom():

@@ -18,7 +18,7 @@ from ..terms import Term, call, num
 from . import polys
 from .core import ZERO_TESTS, Algebra, normalises
 from .elementary import alternating, leans_negative
-from .polys import UNIT, Poly, add, as_number, constant, scale, single, subtract, term_of
+from .polys import UNIT, Monomial, Poly, add, as_number, constant, scale, single, subtract, term_of
 from .signs import POSITIVE, ZERO_SIGN
 
 MAX_DEGREE = 100
@@ -150,12 +150,15 @@ def with_values(algebra: Algebra, p: Poly, values: dict[Term, Poly]) -> Poly:
     shared = tuple((atom, e) for atom, e in taken if atom in values and e > 0)
     taken, p = tuple(power for power in taken if power not in shared), polys.formal_product(p, {shared: fmpq(1)})
     cleared = {atom: algebra.over_common_denominator(value) for atom, value in values.items()}
-    least = polys.common_monomial({(): fmpq(1), **{m: fmpq(1) for m, _ in cleared.values()}})
-    below = algebra.expand(fmpq(1), polys.raised(least, -1))
+    denominator = _denominator(m for m, _ in cleared.values())
+    below = algebra.expand(fmpq(1), denominator)
     above = {
-        atom: algebra.product(algebra.expand(fmpq(1), polys.monomial(m + polys.raised(least, -1))), q)
+        atom: algebra.product(algebra.expand(fmpq(1), polys.monomial(m + denominator)), q)
         for atom, (m, q) in cleared.items()
     }
+    # Multiplying out a sum puts its atoms in normal form once more, which can bring new denominators.
+    further = {_denominator(m for q in (below, *above.values()) for m in q): fmpq(1)}
+    below, above = polys.formal_product(below, further), {a: polys.formal_product(q, further) for a, q in above.items()}
     groups: dict[tuple[tuple[Term, int], ...], Poly] = {}
     for m, c in p.items():
         replaced = tuple((atom, int(e)) for atom, e in m if atom in values and e.denominator == 1)
@@ -175,6 +178,11 @@ def with_values(algebra: Algebra, p: Poly, values: dict[Term, Poly]) -> Poly:
     common = numerator.gcd(unit**top)
     upper, lower = (algebra.reduced(ring.lower(q / common)) for q in (numerator, unit**top))
     return algebra.product(upper, algebra.product({taken: fmpq(1)}, algebra.inverse(lower)))
+
+
+def _denominator(monomials: Iterable[Monomial]) -> Monomial:
+    """The least factor that leaves none of them a negative exponent."""
+    return polys.raised(polys.common_monomial(dict.fromkeys([(), *monomials], fmpq(1))), -1)
 
 
 def _through_two(

@@ -14,7 +14,7 @@ from math import lcm
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ..clock import poll
-from ..errors import TooLarge
+from ..errors import TooLarge, require
 from ..terms import INT, ONE, ZERO, Term, call, num
 
 Exponent = int | Fraction
@@ -22,6 +22,9 @@ Monomial = tuple[tuple[Term, Exponent], ...]
 Poly = dict[Monomial, fmpq]
 
 MAX_PRODUCTS = 250_000
+MAX_COEFFICIENT_BITS = 2**25
+MAX_PRODUCT_BITS = 2**36  # of all the products of coefficients together
+MAX_QUICK_BITS = 20_000
 MAX_FACTORED_DEGREE = 100
 MAX_FACTORED_TERMS = 1_500
 UNIT: Poly = {(): fmpq(1)}
@@ -140,13 +143,21 @@ def subtract(p: Poly, q: Poly) -> Poly:
 
 
 def formal_product(p: Poly, q: Poly) -> Poly:
-    if len(p) * len(q) > MAX_PRODUCTS:
+    count = len(p) * len(q)
+    if not count:
+        return {}
+    if count > MAX_PRODUCTS:
         raise TooLarge("a product has too many terms to expand")
-    if len(p) * len(q) > 20:
+    bits = max(map(fmpq.height_bits, p.values())) + max(map(fmpq.height_bits, q.values()))
+    if bits > MAX_COEFFICIENT_BITS or count * bits > MAX_PRODUCT_BITS:
+        raise TooLarge("a product has too many digits")
+    if count > 20:
         poll()
     total: Poly = {}
     for a, c in p.items():
         for b, d in q.items():
+            if bits > MAX_QUICK_BITS:
+                poll()
             _accumulate(total, _monomial_product(a, b) if a and b else a or b, c * d)
     return total
 
@@ -198,6 +209,7 @@ class Ring:
     def lift(self, p: Poly) -> fmpq_mpoly:
         dense = {}
         for m, c in p.items():
+            require(all(e > 0 for _, e in m), "this is not a polynomial")  # FLINT would drop the exponent's sign
             exponents = dict(m)
             dense[tuple([int(exponents.get(atom, 0) * root) for atom, root in self.roots.items()])] = c
         return self.context.from_dict(dense)
