@@ -70,3 +70,9 @@ def test_an_integral_is_not_continuous_where_its_ends_meet_at_a_pole():
     with pytest.raises(StepRejected) as raised:
         check(statement.formula, Proof("intro", {}, {0: is_defined, 1: is_constant}))
     assert raised.value.path == (1, 0, 4)
+
+
+@pytest.mark.parametrize("body", ["5", "piecewise(a > 0, u, 1)", "sum(u, k, 1, 0)"])
+def test_an_inner_derivative_ends_where_its_point_does(body):
+    assert not is_evidently_true(f"diff(diff({body}, u, sqrt(x)), x, 0) == 0 for a in [-1, 0]")
+    assert is_evidently_true(f"diff(diff({body}, u, sqrt(x)), x, 1) == 0 for a in [-1, 0]")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from .errors import Rejected
 from .functions import FUNCTIONS
 from .parser import instance
@@ -13,7 +11,6 @@ from .terms import (
     ZERO,
     Term,
     call,
-    defined,
     disjunction,
     is_infinite,
     make,
@@ -83,13 +80,14 @@ def _derivative(term: Term, x: Term, purpose: int) -> Term:
         if t.op == "diff":
             # The zero multiples keep the conditions under which the inner formula is the inner derivative.
             inner = substitute(_derivative(a, t.args[1], max(purpose, _TWO_SIDED)) + 0 * a, {t.args[1]: b})
+            if purpose == _TWO_SIDED and _may_end(b, x):  # the inner formula may pass over its point
+                inner += 0 * b
             return slope(inner) + 0 * inner
         if t.op == "sum" and all(x not in end.free and not is_infinite(end) for end in t.args[2:]):
             return make("sum", slope(a), *t.args[1:])
         if t.op == "integral" and (t.args[1] is x or x not in a.free):
-            if continuity_conditions(a, t.args[1]):
-                raise Rejected(f"the integrand of {t} may not be continuous")
-            lo, hi = (chain(substitute(a, {t.args[1]: end}), end) for end in t.args[2:])
+            integrand = _only_where_continuous(t)
+            lo, hi = (chain(substitute(integrand, {t.args[1]: end}), end) for end in t.args[2:])
             return _minus(hi, lo)
         function = FUNCTIONS.get(t.op)
         if function and function.derivative and all(x not in arg.free for arg in t.args[:-1]):
@@ -97,6 +95,23 @@ def _derivative(term: Term, x: Term, purpose: int) -> Term:
         raise Rejected(f"{t} has no formula for its derivative in {x}")
 
     return slope(term)
+
+
+def _may_end(term: Term, x: Term) -> bool:
+    from .definedness import conditions
+
+    return any(x in condition.free for condition in conditions(term))
+
+
+def _only_where_continuous(integral: Term) -> Term:
+    """The integrand, with no value where the ends of an integral in it meet and it may jump."""
+    integrand, t = integral.args[:2]
+    for condition in continuity_conditions(integrand, t):
+        apart = condition.args[0] if condition.op == "or" else condition
+        if apart.op != "!=":
+            raise Rejected(f"the integrand of {integral} may not be continuous")
+        integrand += 0 / (apart.args[0] - apart.args[1])
+    return integrand
 
 
 def _slope_in_base(base: Term, exponent: Term, purpose: int) -> Term:
@@ -136,7 +151,9 @@ def continuity_conditions(term: Term, x: Term) -> list[Term]:
         elif t.op == "integral" and (t.args[1] is x or x not in t.args[0].free):
             parts = t.args[2:]
             if all(x in end.free for end in parts):
-                found.update(dict.fromkeys(_where_ends_meet(*t.args)))
+                from .meeting_ends import where_ends_meet
+
+                found.update(dict.fromkeys(where_ends_meet(t)))
         elif t.op in ("sum", "prod") and all(x not in end.free and not is_infinite(end) for end in t.args[2:]):
             inner = continuity_conditions(t.args[0], x)
             found.update(dict.fromkeys(make("forall", c, *t.args[1:], value="[]") for c in inner))
@@ -159,14 +176,3 @@ def continuity_conditions(term: Term, x: Term) -> list[Term]:
 
     visit(term)
     return list(found)
-
-
-def _where_ends_meet(integrand: Term, t: Term, lo: Term, hi: Term) -> list[Term]:
-    """Two varying ends may not meet at a singularity: `integral(1/t, t, x, 2*x)` jumps from 0 to log(2) at x = 0."""
-    from .definedness import conditions
-
-    apart = relation(lo, "!=", hi)
-    with suppress(Rejected):
-        if not continuity_conditions(integrand, t):
-            return [disjunction([apart, defined(substitute(integrand, {t: lo}))])] if conditions(integrand) else []
-    return [apart]

@@ -26,6 +26,12 @@ class Goal(NamedTuple):
     def of(cls, formula: Term) -> Goal:
         return cls((), (), holds(formula))
 
+    @classmethod
+    def about(cls, claim: Term, *facts: Term) -> Goal:
+        """The goal whose variables are those of the claim and the facts."""
+        variables = claim.free.union(*(fact.free for fact in facts))
+        return cls(tuple(sorted(variables, key=lambda x: (x.value, x.sort))), (), claim).knowing(*facts)
+
     def assuming(self, *formulas: Term) -> Goal:
         added = [part for formula in formulas for part in conjuncts(formula)]
         return self._replace(facts=tuple(dict.fromkeys([*self.facts, *added])))

@@ -9,6 +9,7 @@ from typing import Any
 
 from . import rules  # noqa: F401 (enters the rules)
 from .errors import Rejected, require
+from .gaps import gap_in
 from .goals import EVIDENT, RULES, Goal, Proof
 from .sorts import ARRAYS, BOOL, INT, REAL
 from .terms import Term
@@ -35,6 +36,8 @@ def check(formula: Term, proof: Proof, read: Reader | None = None) -> tuple[Term
     `read` turns the stored choices of a step into terms, in the scope of that step's goal.
     """
     require(formula.sort == BOOL and not formula.free, "a closed formula is needed")
+    if gap := gap_in(formula):
+        raise Rejected(f"a hypothesis grants that {gap} is defined, which it may be where no rule gives it a value")
     return check_goal(Goal.of(formula), proof, read)
 
 
