@@ -24,6 +24,7 @@ U = term("u")
         ("grad(trace(A^1), A)", "eye(n)"),
         ("grad(trace(A)/cols(A) + rows(A*B), A)", "eye(n)/n"),
         ("grad(dot(u + zeros(rows(u)), v), u)", "v"),
+        ("grad(trace(eye(cols(A) + 1)), A)", "0*A"),
         ("hessian(trace(outer(u, u)), u)", "2*eye(n)"),
         ("hessian(trace(outer(u, v)), u)", "0*A"),
     ],
@@ -56,6 +57,7 @@ def test_only_an_even_positive_power_of_a_norm_is_read_as_a_polynomial(power, is
         (gradient, "dot(grad(dot(v, v) + floor(norm(u)) + sqrt(t), v), v)", True),
         (gradient, "dot(grad(dot(v, v) + log(1 + dot(u, u)), v), v)", True),
         (hessian, "dot(grad(dot(v, v) + sqrt(-dot(u, u)), v), v)", False),
+        (hessian, "dot(grad(dot(u, v) + sqrt(-dot(u, u)), v), v)", False),
     ],
 )
 def test_whether_the_formula_has_a_value_at_zero(derivative, text, is_defined):
@@ -99,6 +101,19 @@ def test_the_plain_reading_differs_only_where_an_inner_gradient_hides_a_domain(t
     statement = f"{text} == 0 {DOMAINS}"
     assert (parse(statement).formula is parse_plainly(statement).formula) == agree
     assert "0*rows(" not in str(parse_plainly(statement))
+    assert ("(1 + 0*rows(" not in str(parse(statement))) == agree
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("dot(u, v)", "0*outer(v, v)"),
+        ("t*dot(u, u)", "t*(eye(rows(u)) + eye(rows(u)))"),
+        ("exp(dot(u, v))", "outer(v, exp(dot(u, v))*v)"),
+    ],
+)
+def test_a_hessian_keeps_the_spelling_on_which_stored_digests_depend(text, formula):
+    assert hessian(term(text), U) is term(formula)
 
 
 def test_an_unknown_function_is_named():

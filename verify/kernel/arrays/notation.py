@@ -94,7 +94,7 @@ _DERIVATIVES = ("grad", "hessian")
 ARRAY_FUNCTIONS = (*(op for op in SIGNATURES if op not in ("plus", "scale", "times")), *_SHORTHANDS, *_DERIVATIVES)
 
 
-def function(name: str, *args: Term, is_wary: bool = True) -> Term:
+def function(name: str, *args: Term, is_wary: bool) -> Term:
     if name == "norm" and [arg.sort for arg in args] == [MATRIX]:
         raise SortError("a matrix has several norms; write opnorm(A) or frobenius(A)")
     if name in SIGNATURES:
