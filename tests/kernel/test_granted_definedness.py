@@ -65,6 +65,7 @@ def test_only_a_hypothesis_about_definedness_grants_it(text, has_gap):
         ("sum(polygamma(1, n), n, n + 1, 5)", "n in -9..0", True),
         ("sum(polygamma(1, n), n, -5, n - 1)", "n in 1..oo", True),
         (f"integral({P}, x, 0, a)", "a in [0, 1]", False),
+        (f"integral({P}, t, 0, 1) + sum({P}, k, 1, 2)", "x in (0, 1]", False),
         (f"integral({P}, x, 0, oo)", "a in R", False),
         (f"integral({P}, x, 0, a)", "a in [-1, 1]", True),
         (f"integral(1, t, 0, {P}) + integral(1, t, {P}, 0)", "x in (0, 1]", False),

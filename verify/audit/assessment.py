@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from ..certificates.checking import flaw_as_assumption
 from ..certificates.format import Certificate
 from ..certificates.graph import foundations
 from .checks import Check
@@ -25,7 +26,7 @@ def result_of(certificate: Certificate) -> Result:
         label=certificate.label,
         text=certificate.statement,
         status="evidence" if certificate.verdict == "open" and has_evidence else certificate.verdict,
-        reason=recorded.get("reason", ""),
+        reason=recorded.get("reason", "the experiment goes against it" if recorded.get("agrees") is False else ""),
         witness=witness.get("point", certificate.asymptotic.get("sequence")),
         asymptotic=certificate.asymptotic,
         sides=tuple(witness.get("sides", ())),
@@ -80,13 +81,20 @@ class Assessment:
         cites = {label: result.cites for label, result in self.results.items()}
         below = {label: foundations(label, cites) for label in cites}
         circular = [label for label in cites if label in below[label]]
-        failed = {label: result.status for label, result in self.results.items() if result.status in _FAILED}
+        cited = {entry["label"] for done in self.outcomes.values() for entry in done.certificate.cites}
+        cited &= self.outcomes.keys()
+        flaws = dict.fromkeys(circular, "is circular")
+        for label, result in self.results.items():
+            if result.status in _FAILED:
+                flaws[label] = f"is {result.status}"
+            elif label in cited and not result.error and (why := flaw_as_assumption(self.outcomes[label].certificate)):
+                flaws[label] = why
         if circular:
             self.problems.append(f"these cite each other in a circle: {', '.join(circular)}")
         for label, result in self.results.items():
-            flaw = next((other for other in below[label] if other in failed or other in circular), None)
+            flaw = next((other for other in below[label] if other in flaws), None)
             if flaw and result.status in ("proved", "evidence"):
-                result.status, result.reason = "open", f"it rests on {flaw}, which is {failed.get(flaw, 'circular')}"
+                result.status, result.reason = "open", f"it rests on {flaw}, which {flaws[flaw]}"
         for label, result in self.results.items():
             result.assumes = tuple(other for other in below[label] if self.results[other].status != "proved")
             result.unproved = tuple(other for other in result.assumes if self.results[other].status != "assumed")

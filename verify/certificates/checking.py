@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..kernel.errors import Rejected, require
+from ..kernel.gaps import gap_in
 from ..kernel.goals import Proof
 from ..kernel.replay import Reader, StepRejected, check
 from ..kernel.statements import Statement
@@ -32,6 +33,14 @@ def replay(text: str) -> Certificate:
         require(not certificate.cites and not certificate.instances, "it has no statement")
     require(checksum == certificate.checksum, "its checksum does not match: the file was edited or damaged")
     return checked
+
+
+def flaw_as_assumption(certificate: Certificate) -> str:
+    """Why nothing may rest on a statement that is not proved, in words that follow "which"; or no words."""
+    if certificate.verdict not in ("assumed", "open") or not certificate.statement:
+        return ""
+    gap = gap_in(read_statement(certificate)[1].formula, is_assumed=True)
+    return f"is not proved, and may use {gap} where no rule gives it a value" if gap else ""
 
 
 def _check_asymptotic(certificate: Certificate, proofs: list[Proof]) -> Certificate:

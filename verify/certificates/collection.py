@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..kernel.errors import InputError, Rejected
-from .checking import replay
+from .checking import flaw_as_assumption, replay
 from .files import certificates_in, read_text
 from .format import Certificate
 from .graph import circular, foundations
@@ -20,6 +20,10 @@ class Replayed:
     certificate: Certificate = field(default_factory=Certificate)  # without its steps
     error: str = ""
     assumes: list[str] = field(default_factory=list)  # all that it rests on and that is not proved
+
+    @cached_property
+    def flaw(self) -> str:
+        return flaw_as_assumption(self.certificate)
 
 
 def paths_under(paths: Iterable[Path]) -> list[Path]:
@@ -87,6 +91,8 @@ def _judged(top: Replayed, below: list[Replayed], on_cycles: set[Path]) -> Repla
             return replace(top, error=f"it rests on {name}, which does not replay")
         if other.certificate.verdict in ("refuted", "undefined"):
             return replace(top, error=f"it rests on {name}, which is {other.certificate.verdict}")
+        if other.flaw:
+            return replace(top, error=f"it rests on {name}, which {other.flaw}")
         if other.path in on_cycles:
             return replace(top, error=f"it rests on {name}, whose citations run in a circle")
     unproved = [other.certificate.label for other in below if other.certificate.verdict != "proved"]

@@ -10,12 +10,12 @@ from contextlib import suppress
 from functools import lru_cache
 
 from .calculus import continuity_conditions
+from .definedness import conditions
 from .errors import Rejected
 from .evident import is_evident
 from .goals import Goal
 from .limits import limit
 from .terms import (
-    FALSE,
     ONE,
     ZERO,
     Term,
@@ -38,22 +38,23 @@ def where_ends_meet(integral: Term) -> tuple[Term, ...]:
     doubtful = [ZERO, ONE]  # where singularities usually are
     with suppress(Rejected):
         if not continuity_conditions(integrand, t):
+            if not conditions(integrand):
+                return ()
             condition = disjunction([apart, defined(substitute(integrand, {t: lo}))])
             doubtful = [c for c in doubtful if not is_evident(Goal.about(defined(substitute(integrand, {t: c}))))]
-    harmless = [c for c in doubtful if all(_is_integrable(integrand, t, c, side) for side in "<>")]
+    harmless = [c for c in doubtful if _is_integrable(integrand, t, c)]
     if harmless:
         elsewhere = conjunction(relation(lo, "!=", c) for c in harmless)
         condition = disjunction([apart, make("implies", elsewhere, condition)])
-    return () if is_evident(Goal.about(condition)) else (condition,)
+    return () if is_evident(Goal.about(condition, defined(lo), defined(hi))) else (condition,)
 
 
-def _is_integrable(integrand: Term, t: Term, point: Term, side: str) -> bool:
-    """On this side the integrand is O(1/(d*log(d)^2)) at the distance d from the point, or it is defined nowhere."""
-    if is_evident(Goal.about(FALSE, relation(t, side, point), defined(integrand))):
-        return True
-    distance = t - point if side == ">" else point - t
+def _is_integrable(integrand: Term, t: Term, point: Term) -> bool:
+    """At a small distance d from the point, the integrand is O(1/(d*log(d)^2)) wherever it is defined."""
+    distance = call("abs", t - point)
     gauged = integrand * distance * call("log", distance) ** 2
     try:
-        return not is_infinite(limit(Goal.about(gauged).without(t), gauged, t, point, from_above=side == ">"))
+        limits = [limit(Goal.about(defined(gauged)), gauged, t, point, from_above=side) for side in (True, False)]
     except Rejected:
         return False
+    return not any(map(is_infinite, limits))
