@@ -19,6 +19,14 @@ from verify.kernel.parser import parse
 SPIKE = "floor(exp(-10^40*(x - 0.123456789*pi)^2) + 1/2)"  # 1 at a point that no search finds, and otherwise 0
 
 
+@pytest.fixture(scope="module", autouse=True)
+def searches_imported():
+    """Once here, and not again in each forked worker."""
+    verify.repair("x^2 < 2 for x in [0, 2]", count=1, timeout=0.5)
+    verify.fuzz("x >= 0 for x in [0, 1]", examples=2)
+    verify.grid("exp(x) > 0 for x in [0, 1]", points=4)
+
+
 def audited(paper, out=None, **options):
     return paper.audit(out, jobs=1, timeout=options.pop("timeout", 2), **options)
 
@@ -60,6 +68,36 @@ def test_a_strict_threshold_is_no_flaw_of_the_paper():
     assert (audit["Lemma 1"].verdict, audit.values["x0"]) == ("proved", "1.41422")
 
 
+def test_a_variable_that_a_standing_hypothesis_brings_in_is_not_sent_to_infinity():
+    paper = Paper("toy")
+    paper.variables("T in 1..oo, eta in (0, 1], L in (0, oo)")
+    paper.suppose("eta*L <= 1")
+    paper.check("(1)", "T*(1 - 2*eta) = Omega(T)")
+    result = audited(paper, timeout=0.5)["(1)"]
+    assert result.verdict != "proved" and "(as T -> oo)" in repr(result)
+
+
+def test_a_standing_hypothesis_may_name_its_variables_through_a_definition():
+    paper = Paper("toy")
+    paper.variables("eta in (0, 1], L in (0, oo)")
+    paper.define("step", "eta*L")
+    paper.suppose("step <= 1")
+    paper.check("(1)", "eta*L <= 2")
+    assert audited(paper)["(1)"].verdict == "proved"
+
+
+def test_what_the_toolkit_writes_is_not_read_with_the_papers_own_log_or_e():
+    paper = Paper("toy")
+    paper.variables("T in 2..oo, e in (0, 1)")
+    paper.define("log(x)", "log2(x)")
+    paper.check("(1)", "T <= C*exp(1)*T for some C")
+    paper.bound("(2)", "M", sup="exp(x) for x in [0, 1]")
+    paper.threshold("(3)", "x0", "exp(x) >= 3 for x in [0, oo)", variable="x")
+    audit = audited(paper)
+    assert audit.counts == {"proved": 3}
+    assert [constant.value for constant in audit.constants] == ["2.71829", "1.09862"]
+
+
 def test_an_item_is_not_proved_by_some_of_its_checks():
     paper = Paper("toy", items="(1)-(2)")
     paper.check("(1) first", "2 > 1")
@@ -94,7 +132,7 @@ def test_a_proof_that_may_be_vacuous_says_so_wherever_it_is_shown(verify_command
     assert verify_command("audit", "audit.py", "--json", "--jobs", 1).rows[0]["vacuous"]
     for command in ("replay", "explain"):
         assert "vacuously" in verify_command(command, "certificates/mine/eq-1.json", "--jobs", 1).out
-    for result in (verify.repair(empty), verify.threshold(empty), verify.prove("1 = O(x) for x in [0, 1] as x -> 5")):
+    for result in (verify.repair(empty), verify.threshold(empty), verify.prove("n^2 = O(n) for n in 1..oo if n < 1")):
         assert "vacuously" in repr(result)
 
 
@@ -144,11 +182,14 @@ def test_a_typo_costs_no_certificate_of_what_rests_on_it(tmp_path):
 
 
 def test_a_fresh_search_that_fails_costs_no_certificate(verify_command):
-    write_audit("paper.check('(1)', 'sin(x) >= 2*x/pi for x in [0, pi/2]')")
+    write_audit(
+        "paper.assume('A', 'f(x) >= 1 for x in [0, 1] where f(x) = unknown', source='a textbook')",
+        "paper.check('(1)', 'f(0) > 0 where f(x) = unknown', using=['A'])",
+    )
     verify_command("audit", "audit.py", "--jobs", 1)
-    before = contents("certificates")
+    before = contents("certificates")["eq-1.json"]
     assert verify_command("audit", "audit.py", "--jobs", 1, "--fresh", "--timeout", 1e-9).status == 3
-    assert contents("certificates") == before
+    assert contents("certificates")["eq-1.json"] == before
 
 
 def test_each_audit_imports_the_files_beside_itself(verify_command):
@@ -185,6 +226,7 @@ def test_a_simulation_needs_a_number_for_its_mean(mean):
         lambda: verify.grid("x > 0 for x in [1, 2]", [1, 2]),
         lambda: verify.fuzz("x > 0 for x in [1, 2]", examples=0),
         lambda: verify.repair(None),
+        lambda: Paper("toy").block("x <= 1"),
         lambda: Paper("toy").define("c", 1 / 3),
         lambda: Paper("toy").check("(1)", "1 > 0", grid=[1]),
         lambda: Paper("toy").check("(1)", "1 > 0", covers=[None]),

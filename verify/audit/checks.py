@@ -63,6 +63,7 @@ class Check:
     repairs: Sequence[Check] = ()
     is_standing: bool = False
     experiment: Experiment | None = None
+    stands_alone: bool = False  # the toolkit wrote it, with the built-in meaning of names that the paper may redefine
 
     def at(self, **values: Value) -> Citation:
         """For `using=`: this statement with expressions put for some of its variables."""
@@ -78,10 +79,14 @@ class Check:
         """Its own text within its lemma, without what the paper adds."""
         return Clauses.of(text_of(self.written, self.options)).within(self.context)
 
+    def completed(self) -> tuple[Clauses, list[str]]:
+        """Its clauses with what the paper adds, and the names of the paper's definitions among them."""
+        return (self.clauses, []) if self.stands_alone else self.paper.vocabulary.complete(str(self.clauses))
+
     @property
     def text(self) -> str:
         """The statement with every domain, hypothesis and definition that it needs."""
-        return str(self.paper.vocabulary.complete(str(self.clauses))[0])
+        return str(self.completed()[0])
 
     @property
     def statement(self) -> Statement:

@@ -52,7 +52,7 @@ class Planner:
 
     def __init__(self, paper: Paper, timeout: float) -> None:
         self.paper, self.timeout = paper, timeout
-        self._completed = cache(lambda check: paper.vocabulary.complete(str(check.clauses)))
+        self._completed = cache(Check.completed)
         self.statement: Callable[[Check], Statement] = cache(lambda check: parse(str(self._completed(check)[0])))
         self.standing = [check for check in paper.checks.values() if check.is_standing]
 

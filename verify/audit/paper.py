@@ -197,7 +197,9 @@ class Paper:
 
     def block(self, clauses: str) -> Steps:
         """Steps under shared clauses, such as `"for N in 1..oo if ..."`, with no conclusion."""
-        return Steps(self, Clauses.of(clauses))
+        if (shared := Clauses.of(clauses)).claim:
+            raise InputError("the clauses of a block must start with `for`, `if` or `where`")
+        return Steps(self, shared)
 
     def chain(self, start: str) -> Chain:
         """A chain of relations outside a lemma: `chain("f(x) for x in [0, 1]").step("(3)", "<= 1")`."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from ..kernel.errors import InputError
@@ -80,7 +80,9 @@ class Vocabulary(NamedTuple):
                 self._check_keeps_meaning(entry, local)
                 pending |= entry.uses - reached - local
             if name in self.domains:
-                applying = [h for h in self.hypotheses if name in h.uses and local.isdisjoint(h.uses)]
+                applying = [
+                    h for h in self.hypotheses if name in (about := self.subjects(h)) and local.isdisjoint(about)
+                ]
                 hypotheses.update(applying)
                 pending.update(*(h.uses - reached for h in applying))
         own, late = Clauses.of(text), set(local)
@@ -98,6 +100,10 @@ class Vocabulary(NamedTuple):
             _listed([*(h.text for h in self.hypotheses if h in hypotheses), own.hypotheses]),
             _listed([*(self.definitions[name].text for name in defined), own.definitions]),
         ), defined
+
+    def subjects(self, hypothesis: Entry) -> Set[str]:
+        """The names in it. If none of them is a variable, also those in their definitions."""
+        return self._reach(hypothesis.uses) if hypothesis.uses.isdisjoint(self.domains) else hypothesis.uses
 
     def definitions_for(self, texts: Iterable[str], statement: Clauses) -> str:
         """The definitions of a completed statement, and those of the paper that the texts of its hints add."""

@@ -88,7 +88,7 @@ def _describe(one: Replayed) -> str:
     if fields := certificate.asymptotic:
         from ..constants.wording import reading_of, settled_by
 
-        lines[1:] = [reading_of(fields), settled_by(fields)] if certificate.verdict != "open" else []
+        lines[1:] = [reading_of(fields), settled_by(fields) if certificate.is_settled else ""]
     if found := certificate.witness:
         lines.append(failure(certificate.verdict, found["point"], found.get("sides", ()), found.get("subterm", "")))
     if _is_restated(one):

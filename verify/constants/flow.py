@@ -18,7 +18,7 @@ from ..kernel.asymptotics import Asymptotic
 from ..kernel.errors import InputError
 from ..workers import Stopped, Workers
 from .changes import changes_since
-from .named import UNKNOWN, Constant, Sought, flaws_of, numbers_of, reached, written_names
+from .named import UNKNOWN, Constant, Sought, flaws_of, names_in, numbers_of, reached, written_names
 from .notation import Notation, read_notation
 from .tasks import Found, Task, work
 
@@ -131,6 +131,9 @@ class Flow:
         else:
             notation = self._notations[check.label]
             name, text, problem = " ".join(check.written.split()), complete(notation.text), notation.claim(complete)
+            if not notation.limits:  # O(.) does not speak of a variable that only a standing hypothesis brings in.
+                own = reached(self.paper, names_in(f"{check.written} {check.context}"))
+                problem = problem._replace(limits={x: end for x, end in problem.limits.items() if x.value in own})
         planner, options = Planner(self.paper, self.timeout), check.options
         using, by = tuple(planner.using(check)), options.get("by")
         choices = options.get("constants", {}), options.get("thresholds", {}), options.get("sequence", {})
@@ -142,7 +145,8 @@ class Flow:
         kept = [c for c in old if c and c.recorded.get("task") == fingerprint]
         serves = old[0] in kept and kept[0].recorded.get("limit", seconds) >= seconds
         hints = using, planner.labels(check), by, definitions, choices
-        return Task(check.label, name, problem, text, seconds, fingerprint, *hints, tuple(map(str, kept)) * serves)
+        previous, taken = tuple(map(str, kept)) * serves, frozenset([*vocabulary.domains, *vocabulary.definitions])
+        return Task(check.label, name, problem, text, seconds, fingerprint, *hints, previous, taken)
 
     def _take(self, label: str, found: Found) -> None:
         check, certificate = self.paper[label], replace(found.certificate, paper=self.paper.name, label=label)
@@ -153,7 +157,7 @@ class Flow:
             certificate.recorded = {**certificate.recorded, "axes": "none yet"}
         self.offers.append(certificate)
         if label in self._notations:
-            check.written, check.context = certificate.statement, Clauses()
+            check.written, check.context, check.stands_alone = certificate.statement, Clauses(), True
             return
         self.paper.set_constant(self._sought[label].name, found.value)
         if found.sharpness is not None:
@@ -186,7 +190,9 @@ class Flow:
         audit.values = numbers_of(self.paper)
         for i, use in enumerate(audit.constants):
             hidden = [label for label, names in self._uses.items() if use.name in names and label in audit.results]
-            note = _remark(self.paper.constants[use.name], audit.values.get(use.name, ""))
+            constant = self.paper.constants[use.name]
+            is_sharp = _sharpness_label(constant.condition) in audit.results
+            note = _remark(constant, audit.values.get(use.name, ""), is_sharp)
             audit.constants[i] = use._replace(note=note, checks=tuple(dict.fromkeys([*use.checks, *hidden])))
         audit.changes = changes_since(before, self.paper, audit)
 
@@ -195,12 +201,13 @@ def _sharpness_label(label: str) -> str:
     return f"{label} with a better constant"
 
 
-def _remark(constant: Constant, number: str) -> str:
+def _remark(constant: Constant, number: str, is_sharp: bool) -> str:
     sought: Sought | None = constant.sought if constant.value != UNKNOWN else None
     remarks = [
         f"About {number}." * bool(number and not re.fullmatch(r"-?[\d.]+([/e]-?\d+)?", constant.value)),
         f"Depends on {', '.join(constant.depends_on)}." * bool(constant.depends_on),
         f"Found for {constant.condition}, and rounded the safe way." * bool(sought),
+        "It is not shown to be the best." * bool(sought and not is_sharp),
         constant.note,
     ]
     return " ".join(filter(None, remarks))

@@ -72,7 +72,8 @@ def written_names(check: Check) -> set[str]:
         return set()
     vocabulary, everything = check.paper.vocabulary, reached(check.paper, own)
     brought = [entry for name, entry in vocabulary.domains.items() if name in everything]
-    brought += [entry for entry in vocabulary.hypotheses if entry.uses & everything & vocabulary.domains.keys()]
+    variables = everything & vocabulary.domains.keys()
+    brought += [entry for entry in vocabulary.hypotheses if not variables.isdisjoint(vocabulary.subjects(entry))]
     return own.union(*(entry.uses for entry in brought))
 
 

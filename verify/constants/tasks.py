@@ -13,10 +13,9 @@ from ..certificates.format import Certificate
 from ..kernel.asymptotics import Asymptotic
 from ..kernel.errors import InputError, Rejected
 from ..kernel.parser import parse, parse_definitions, parse_expression, parse_term, scope_of
-from ..kernel.printer import show
 from ..kernel.statements import Statement
 from ..kernel.terms import substitute, var
-from .named import Sought
+from .named import Sought, names_in
 
 if TYPE_CHECKING:
     from .proving import Prover, Settled
@@ -38,6 +37,7 @@ class Task(NamedTuple):
     definitions: str = ""
     choices: tuple[Mapping[str, Any], ...] = ({}, {}, {})
     previous: tuple[str, ...] = ()  # the texts of the certificates that an earlier run made for the same task
+    taken: frozenset[str] = frozenset()  # the paper's names, which may hide `e` or a function in a closed form
 
 
 class Found(NamedTuple):
@@ -70,7 +70,7 @@ def _kept(task: Task) -> Found | None:
         claim, keys = fields_of(task.problem, task.name), ("written", "claim", "constants", "parameters", "limits")
         if any(certificate.asymptotic.get(key) != claim.get(key) for key in keys):
             return None
-    elif certificate.asymptotic:
+    elif certificate.asymptotic or _is_misread(Found(certificate).value, task):
         return None
     return Found(certificate, next(iter(sharpness), None), was_kept=True)
 
@@ -91,16 +91,37 @@ def _search(task: Task) -> Found:
     scope = parse_definitions(task.definitions, constant | scope_of(wanted.variables))
     prover = Prover(task.using, task.by, scope, may_cite=True)
     finder = {"threshold": _threshold, "extreme": _extreme}.get(problem.kind, _bound)
-    value, holds, sharpness = finder(task.name, problem, budget, prover)
+    found, holds, sharpness = finder(task.name, problem, budget, prover)
     if holds is None:
-        return _without_value(task, value)
-    formula = substitute(wanted.formula, {constant[task.name]: parse_term(value)})
-    if formula is not holds.statement.formula:
-        holds = prover.decide(Statement.of(formula), Budget(task.seconds / 2))
+        return _without_value(task, found)
+    for value in _decimals_beside(found, problem) if _is_misread(found, task) else [found]:
+        formula = substitute(wanted.formula, {constant[task.name]: parse_term(value)})
+        if formula is not holds.statement.formula:
+            holds = prover.decide(Statement.of(formula), Budget(task.seconds / 2))
+        if holds.decision.verdict == "proved":
+            break
     if holds.decision.witness is not None:  # The value is the toolkit's own, so this is no flaw of the paper.
         return _without_value(task, f"{value} was tried, and {holds.decision.witness}")
     certificate = _stamped(holds.certificate(labels=task.labels), task, value=value)
     return Found(certificate, sharpness and _stamped(sharpness.certificate(), task))
+
+
+def _is_misread(value: str, task: Task) -> bool:
+    """Whether a name in the closed form has another meaning in the paper or in the check."""
+    from .points import names_bound_in
+
+    return not names_in(value).isdisjoint([*task.taken, *(name.value for name in names_bound_in(task.check))])
+
+
+def _decimals_beside(value: str, sought: Sought) -> list[str]:
+    """On the safe side, or on both if that is not known."""
+    from .decimals import DOWN, UP, decimal_text, ends_of
+
+    ends = ends_of(parse_term(value), sought.digits + 10)
+    if ends is None:
+        raise InputError(f"its value {value} uses a name that this paper redefines")
+    above, below = decimal_text(ends[1], sought.digits, UP), decimal_text(ends[0], sought.digits, DOWN)
+    return {"inf": [below], "extreme": [above, below]}.get(sought.kind, [above])
 
 
 def _without_value(task: Task, why: str) -> Found:
@@ -115,7 +136,6 @@ def _stamped(certificate: Certificate, task: Task, **recorded: str) -> Certifica
 
 def _bound(name: str, sought: Sought, budget: Budget, prover: Prover) -> Outcome:
     from .bounds import enclose
-    from .points import names_bound_in
 
     bound = enclose(parse_expression(sought.text), sought.kind, sought.digits, budget, prover)
     inner, outer = ("lower", "upper")[:: 1 if sought.kind == "sup" else -1]
@@ -125,7 +145,7 @@ def _bound(name: str, sought: Sought, budget: Budget, prover: Prover) -> Outcome
     is_decimal = parse_term(getattr(bound, outer)) is value
     sharpness = bound.parts[inner] if bound.verdict == "enclosed" else None
     return (
-        getattr(bound, outer) if is_decimal else show(value, names_bound_in(sought.text)),
+        getattr(bound, outer) if is_decimal else str(value),
         bound.parts[outer],
         sharpness,
     )

@@ -61,11 +61,14 @@ def describe_threshold(found: Json) -> str:
     return "\n  ".join(lines + ["a wider range may hold"] * (not found.get("sharp")))
 
 
+def limits_of(fields: Json) -> str:
+    return ", ".join(f"{name} -> {end}" for name, end in fields.get("limits", {}).items())
+
+
 def reading_of(fields: Json) -> str:
     """A claim with hidden constants, in the notation that leaves nothing to convention."""
-    limits = ", ".join(f"{name} -> {end}" for name, end in fields.get("limits", {}).items())
     constants, parameters = (", ".join(fields.get(key, ())) for key in ("constants", "parameters"))
-    phrases = {"as": limits, "for some": constants, "depending on": parameters}
+    phrases = {"as": limits_of(fields), "for some": constants, "depending on": parameters}
     return str(fields["claim"]) + "".join(f" {words} {text}" for words, text in phrases.items() if text)
 
 

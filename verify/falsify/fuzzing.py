@@ -45,7 +45,7 @@ class Fuzzing(NoTruthValue):
     def __str__(self) -> str:
         if self.witness is not None:
             return f"{self.witness.verdict} {self.witness}\n{self.paste}"
-        return f"no counterexample in {self.examples} examples; it holds at {self.held} of them"
+        return f"no counterexample in {self.examples} examples; at {self.held} it holds or is too close to call"
 
 
 # Tries a point. Returns a witness, or the margin if the claim holds there, or None.

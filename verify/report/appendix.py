@@ -114,7 +114,7 @@ class _Appendix(View):
         yield f"{_run_in(result.label, status_word(result))} {self.maths(result.text) if result.text else ''}"
         yield f"{self.sentence(witness_sentence(result))} {escaped(result.note)}".strip()
         for repair in self.repairs(result):
-            yield rf"\emph{{Repair}} ({standing(repair)}). " + (
+            yield rf"\emph{{Repair}} ({standing(repair)}{VACUOUS * repair.may_be_vacuous}). " + (
                 self.maths(repair.text) if repair.text else escaped(repair.label)
             )
         yield escaped(self.consequence(result))

@@ -34,6 +34,10 @@ def print_audit(audit: Audit, *, every_check: bool = False) -> None:
             names = abridged(item.name for item in audit.items if item.status == status)
             table.add_row(_status(status), str(count), _text(names))
         console.print(table)
+    for ground, rests_on_unproved in (("named assumptions", False), ("steps that are not proved", True)):
+        resting = (i for i in audit.items if i.status == "proved" and i.assumes)
+        if names := abridged(item.name for item in resting if bool(item.unproved) == rests_on_unproved):
+            console.print(_text(f"Proved from {ground}: {names}"))
     if audit.constants:
         table = _table("Constant", "Number", "Value")
         for name, value, _, _ in audit.constants:

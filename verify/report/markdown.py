@@ -57,15 +57,18 @@ class _Report(View):
 
     def finding(self, number: int, result: Result) -> Iterator[str]:
         yield f"### {number}. {plain(result.label)}: {status_word(result)}"
-        yield f"As printed: {self.maths(result.text)}" if result.text else ""
+        yield (
+            f"As {'printed' if result.is_printed else 'the audit states it'}: {self.maths(result.text)}"
+            if result.text
+            else ""
+        )
         witness = written(witness_sentence(result), _spaced, self.maths)
         lines = [f"- **Witness.** {witness}"] if witness else []
         lines += ["- **Witness.** None was found."] if result.kind == "erratum" and not witness else []
         lines += [f"- **Remark.** {plain(result.note)}"] if result.note else []
         for repair in self.repairs(result):
-            lines.append(
-                f"- **Repair** ({standing(repair)}). {self.maths(repair.text) if repair.text else plain(repair.label)}"
-            )
+            what = self.maths(repair.text) if repair.text else plain(repair.label)
+            lines.append(f"- **Repair** ({standing(repair)}{VACUOUS * repair.may_be_vacuous}). {what}")
         lines += [] if result.repairs else ["- **Repair.** None is given."]
         yield "\n".join([*lines, f"- **Consequence.** {plain(self.consequence(result))}"])
 

@@ -26,6 +26,7 @@ def result_latex(result: Result) -> str:
     """For front ends that export to PDF."""
     point = ", ".join(latex(f"{name} == {value}") for name, value in (result.witness or {}).items())
     word = "step proved" if result.status == "proved" and result.assumes else result.status
+    word += ", perhaps vacuously" * result.may_be_vacuous
     try:
         statement = latex(result.text) + r" \qquad "
     except InputError:

@@ -51,10 +51,12 @@ def assumptions_of(result: Result) -> str:
 
 def asymptotic_sentence(result: Result) -> str:
     """The claim as it was written, with its explicit constants, its sequence, or why it is open."""
-    from ..constants.wording import settled_by
+    from ..constants.wording import limits_of, settled_by
 
     fields = result.asymptotic
-    return "; ".join(filter(None, (fields.get("written", fields["claim"]), result.reason, settled_by(fields))))
+    claim, limits = fields.get("written", fields["claim"]), limits_of(fields)
+    reading = f" (as {limits})" if limits and not re.search("->|→|sufficiently|enough", claim) else ""
+    return "; ".join(filter(None, (claim + reading, result.reason, settled_by(fields))))
 
 
 def outcome(result: Result) -> str:
