@@ -15,7 +15,7 @@ from verify.kernel.errors import InputError
 from verify.kernel.functions import FUNCTIONS
 from verify.kernel.parser import Scope, instance
 from verify.kernel.printer import show
-from verify.kernel.syntax import tokens_of
+from verify.kernel.syntax import Grammar, tokens_of
 from verify.kernel.terms import (
     FALSE,
     INT,
@@ -133,11 +133,22 @@ def statement_text(claim: Any, domains: Mapping[Any, Any] | None = None, given: 
     listed = {str(symbol): domain for symbol, domain in (domains or {}).items()}
     ranges = [converter.domain(name, domain) for name, domain in listed.items()]
     free = {t.value for part in (body, *conditions) for t in part.free}
+    for name in listed.keys() & converter.symbols.keys():
+        _check_has_domain(converter.symbols[name], ranges[list(listed).index(name)])
     free |= {s.name for domain in listed.values() for s in getattr(domain, "free_symbols", ())}
     assumed = [(name, _assumed_domain(converter.symbols[name])) for name in sorted(free - set(listed))]
     ranges = [f"{name} in {domain}" for name, domain in assumed if domain] + ranges
     text = show(body) + (" for " + ", ".join(ranges) if ranges else "")
     return text + (" if " + ", ".join(map(show, conditions)) if conditions else "")
+
+
+def _check_has_domain(symbol: Any, domain: str) -> None:
+    """sympy simplifies by assumptions: sin(pi*n) is 0 for an integer, and (-1)**n is 1 if it is even."""
+    if symbol.is_integer and Grammar(domain).domain().value != "..":
+        raise InputError(f"{symbol} is an integer, and its domain is not", hint="give a Range or '1..oo'")
+    for kind in ("even", "odd", "prime", "composite"):
+        if getattr(symbol, f"is_{kind}"):
+            raise InputError(f"no domain can say that {symbol} is {kind}", hint="use a plain integer, as in 2*k")
 
 
 def _assumed_domain(symbol: Any) -> str:
@@ -153,6 +164,11 @@ def _assumed_domain(symbol: Any) -> str:
             # `even`, `prime` or `nonzero` say more than a range can.
             return (integers if symbol.is_integer else reals) if plain.assumptions0 == symbol.assumptions0 else ""
     return ""
+
+
+def _check_is_name(name: str) -> None:
+    if [(token.kind, token.text) for token in tokens_of(name)[:-1]] != [("name", name)] or name == "oo":
+        raise InputError(f"the symbol {name!r} cannot be a name", hint="use letters, digits and underscores")
 
 
 class _Converter:
@@ -186,7 +202,7 @@ class _Converter:
             return reduce(lambda rest, branch: make("piecewise", *branch, rest), branches[-2::-1], branches[-1][1])
         if e.func in _BINDERS.values():
             return self.binder(e)
-        if isinstance(e, sympy.Derivative):
+        if isinstance(e, sympy.Derivative) and e.derivative_count.is_Integer:
             return reduce(lambda body, x: make("diff", body, x, x), map(self.term, e.variables), self.term(e.expr))
         if isinstance(e, sympy.Subs):
             pairs = zip(e.variables, e.point, strict=True)
@@ -196,8 +212,7 @@ class _Converter:
     def variable(self, symbol: Any) -> Term:
         name = f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name
         if name not in self.variables:
-            if [(token.kind, token.text) for token in tokens_of(name)[:-1]] != [("name", name)] or name == "oo":
-                raise InputError(f"the symbol {name!r} cannot be a name", hint="use letters, digits and underscores")
+            _check_is_name(name)
             if self.symbols.setdefault(name, symbol) != symbol:
                 raise InputError(f"two different symbols are both named {name}")
         return self.variables.get(name) or var(name, INT if symbol.is_integer else REAL)
@@ -253,6 +268,7 @@ class _Converter:
 
     def function(self, e: Any) -> Term:
         if isinstance(e, AppliedUndef):
+            _check_is_name(e.func.__name__)
             return make("opaque", *map(self.term, e.args), value=e.func.__name__)
         if e.func not in _NAMES and e.func not in _ABBREVIATED:
             raise InputError(f"the statement language has no counterpart of sympy's {e}")

@@ -9,9 +9,10 @@ from functools import lru_cache
 
 from verify.language.latex.conditions import Clause, Conditions, read_conditions, separate
 from verify.language.latex.expressions import Reader
-from verify.language.latex.lexer import Lexeme, Unreadable, lex
+from verify.language.latex.lexer import WIDE, Lexeme, Unreadable, lex, walk
 from verify.language.latex.pairing import split
-from verify.language.latex.relations import Link, links_of, prepare, written
+from verify.language.latex.pasted import spelled_out
+from verify.language.latex.relations import Link, links_of, prepare, reader_for, written
 from verify.language.latex.vocabulary import Vocabulary
 
 from .document import Display, Document, Note, Place
@@ -19,6 +20,7 @@ from .document import Display, Document, Note, Place
 IMPLICATION = "part of an implication"
 _RELATIONS = ("RELATION", "VAGUE")
 _JOINS = (*_RELATIONS, "SIGN", "TIMES", "SLASH", "LATTICE")
+_MARGIN = re.compile(r"(?:[&\s]|\\q?quad)+")
 _NAME_OR_HEAD = re.compile(r"(?!(?:e|pi)$)([^\W\d]\w*)(?:\([^\W\d]\w*(?:, [^\W\d]\w*)*\))?")
 
 
@@ -56,13 +58,24 @@ class _Chain:
     is_conditional: bool = False
     open_brackets: int = 0
     has_relation: bool = False
+    last_conditions: list[list[str]] = field(default_factory=list)  # those beside one of its rows
 
     def extend(self, row: _Row, lexemes: list[Lexeme]) -> None:
         self.rows += [row] * (not self.rows or self.rows[-1] is not row)
-        self.lexemes += lexemes
+        self.lexemes += [x._replace(gap=WIDE) if i == 0 and x.kind in _RELATIONS else x for i, x in enumerate(lexemes)]
         self.owners += [row] * len(lexemes)
         self.open_brackets += sum((x.kind == "OPEN") - (x.kind == "CLOSE") for x in lexemes)
         self.has_relation |= any(x.kind in _RELATIONS for x in lexemes)
+
+    def add_conditions(self, clauses: list[Clause], *, are_beside_a_claim: bool) -> None:
+        """Those of one row hold for the whole chain. Those of two rows may be cases that exclude each other."""
+        limiting = [clause for clause in clauses if clause.word != "where"] if are_beside_a_claim else []
+        texts = [[x.text for row in walk(clause.lexemes) for x in row] for clause in limiting]
+        if texts and self.last_conditions not in ([], texts):
+            self.problem = self.problem or "its rows have different conditions; state each link with its own"
+        is_repeated = bool(texts) and texts == self.last_conditions
+        self.clauses += [clause for clause in clauses if not is_repeated or clause.word == "where"]
+        self.last_conditions = texts or self.last_conditions
 
 
 def read_links(document: Document, functions: Iterable[str] = (), variables: Iterable[str] = ()) -> list[Reading]:
@@ -76,14 +89,13 @@ def read_links(document: Document, functions: Iterable[str] = (), variables: Ite
     for chain in (chain for block in blocks for chain in _chains(block)):
         vocabulary = Vocabulary(outer=everywhere)
         vocabulary.learn(chain.lexemes)
-        vocabulary.declare(known_functions, known_variables)
-        readings += _read(chain, Reader(vocabulary, known_functions | known_variables))
+        readings += _read(chain, reader_for(vocabulary, chain.clauses, known_functions, known_variables))
     return _labelled(readings, document.displays)
 
 
 def _lexed(display: Display, note: Note) -> _Row:
     try:
-        return _Row(display, note, prepare(lex(note.text)))
+        return _Row(display, note, prepare(lex(spelled_out(note.text)[0])))
     except Unreadable as error:
         return _Row(display, note, [Lexeme("BAD", error.message, 0)])
 
@@ -116,7 +128,7 @@ def _chains(rows: list[_Row]) -> list[_Chain]:
                 chains[-1].extend(row, claim)
             for chain in chains[first:] or chains[-1:] or [waiting]:
                 chain.extend(row, [])
-                chain.clauses += clauses
+                chain.add_conditions(clauses, are_beside_a_claim=bool(claims))
                 chain.problem = chain.problem or problem
                 chain.is_conditional |= bool(arrows) or follows_arrow
     return chains
@@ -137,8 +149,16 @@ def _joining(chain: _Chain, row: _Row, claim: list[Lexeme], following: list[_Row
         if not (has_relation and chain.has_relation):
             return "continues"
         return "new" if "&" in row.note.text and not is_indented else "unclear"
+    if is_indented and _indentation(row) > _indentation(chain.rows[0]):
+        return "unclear"
     starts_next = bool(following) and following[0].lexemes[0].kind in _RELATIONS and not is_indented
     return "new" if chain.has_relation and (has_relation or starts_next) else "unclear"
+
+
+def _indentation(row: _Row) -> int:
+    """The tabs and wide spaces that it starts with."""
+    margin = _MARGIN.match(row.note.text)
+    return len(re.findall("&|quad", margin[0])) if margin else 0
 
 
 def _reason(error: Unreadable) -> str:
@@ -147,12 +167,11 @@ def _reason(error: Unreadable) -> str:
 
 def _read(chain: _Chain, reader: Reader) -> Iterator[Reading]:
     lexemes = [lexeme._replace(at=index) for index, lexeme in enumerate(chain.lexemes)]
-    conditions, problem = Conditions(), chain.problem
+    links, conditions, problem = links_of(lexemes, reader), Conditions(), chain.problem
     try:
         conditions = read_conditions(chain.clauses, reader)
     except Unreadable as error:
         problem = problem or f"in its conditions, {_reason(error)}"
-    links = links_of(lexemes, reader)
     if not links:
         bad = next((x.text for x in lexemes if x.kind in ("BAD", "PROSE")), "it holds no relation between numbers")
         links = [Link(0, problem=Unreadable(0, bad))]
@@ -209,7 +228,7 @@ def _domains_in(latex: str) -> list[tuple[str, str]]:
     if not re.search(r"\\in\b|\\[gl]e|[<>∈≤≥]", latex):
         return []
     try:
-        clause = Clause("for", [lexeme for lexeme in lex(latex) if lexeme.kind != "WORD"])
+        clause = Clause("for", [lexeme for lexeme in lex(spelled_out(latex)[0]) if lexeme.kind != "WORD"])
         conditions = read_conditions([clause] if clause.lexemes else [], Reader(Vocabulary()))
     except Unreadable:
         return []

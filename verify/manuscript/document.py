@@ -13,6 +13,7 @@ from verify.kernel.errors import InputError
 from .macros import DEFINERS, MacroError, Macros, argument, optional
 from .numbering import THEOREMS, Numbering
 from .rows import Row, row_of, split_rows
+from .switches import Switches
 
 MAX_BYTES = 20_000_000
 MAX_FILES = 1_000
@@ -23,6 +24,7 @@ _BY_ROW = ("align", "alignat", "flalign", "gather", "eqnarray")
 _DISPLAY = rf"(?:equation|multline|displaymath|{'|'.join(_BY_ROW)})\*?"
 _OPENS_DISPLAY = re.compile(rf"\\begin\s*\{{{_DISPLAY}\}}|\\\[|\$\$")
 _NAMED = rf"(?:{'|'.join(name.capitalize() for name in THEOREMS)}) [A-Z]?[0-9.]*[0-9]"
+_OPENS_GROUP = re.compile(r"(?:\n\s*\n|[.:,]\s|\\\]|\\end\{[\w*]+\})\s*(\{)\s*\Z")  # a brace that is no argument
 _REFERENCE = re.compile(r"\\(?:[cC]|auto)?ref\*?\{([^{}]*)\}")
 _EVENT = re.compile(
     r"\\(?P<command>[a-zA-Z]+)|\\(?P<symbol>.)|(?P<dollars>\$\$)|\$(?P<inline>(?:[^$\n]|\n(?!\n)){1,2000})\$"
@@ -35,7 +37,7 @@ _INSIDE_DISPLAY = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|\$\$
 _ENDS_ANY_DISPLAY = re.compile(rf"\\(?:begin|end)\s*\{{(?:{_DISPLAY}|document|proof)\}}|\\(?:sub)*section|\\\[|\$\$")
 _TEX_HIDDEN = re.compile(
     r"\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)|\\verb\*?(\S)[^\n]{0,200}?\2"
-    r"|(?<![a-zA-Z])\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)|(?P<kept>\\.)|%[^\n]*",
+    r"|(?P<kept>\\.)|%[^\n]*",
     re.DOTALL,
 )
 _MARKDOWN_HIDDEN = re.compile(
@@ -116,6 +118,7 @@ def _blanked(match: re.Match[str]) -> str:
 class _Source:
     def __init__(self, name: str, text: str, parents: tuple[Path, ...], first_line: int = 1) -> None:
         self.name, self.text, self.parents, self.first_line = name, text, parents, first_line
+        self.group_ends: list[int] = []  # of the braces that are open around a definition
         self.line_ends = [match.start() for match in re.finditer("\n", text)]
 
     def place(self, at: int) -> Place:
@@ -126,7 +129,7 @@ class _Scanner:
     def __init__(self, path: Path) -> None:
         self.document, self.folder = Document(path), path.parent.resolve()
         self.is_tex = path.suffix.lower() in (".tex", ".ltx")
-        self.macros, self.numbering = Macros(), Numbering()
+        self.macros, self.numbering, self.switches = Macros(), Numbering(), Switches()
         self.open_environments: list[tuple[str, Place]] = []
         self.theorem: tuple[str, ...] = ()
         self.labelled: dict[str, tuple[str, ...]] = {}
@@ -153,6 +156,9 @@ class _Scanner:
     def scan(self, source: _Source) -> None:
         at = self.prose_start = 0
         while not self.has_ended and (event := _EVENT.search(source.text, at)):
+            while source.group_ends and source.group_ends[-1] <= event.start():
+                source.group_ends.pop()
+                self.macros.end_group()
             try:
                 at = self.handle(source, event)
             except (MacroError, InputError) as error:
@@ -189,6 +195,9 @@ class _Scanner:
         text, numbering = source.text, self.numbering
         is_starred = text[at : at + 1] == "*"
         if name in DEFINERS:
+            if brace := _OPENS_GROUP.search(text, max(start - 80, 0), start):
+                source.group_ends.append(argument(text, brace.start(1))[1])
+                self.macros.groups.append({})
             return self.macros.define(name, text, at)
         if name in ("begin", "end"):
             environment, at = argument(text, at)
@@ -197,6 +206,10 @@ class _Scanner:
             if (name, environment) == ("begin", "proof"):
                 self.theorem = self.proved_by(optional(text, at)[0] or "")
             (self.begin if name == "begin" else self.end)(environment, source.place(start))
+        elif name == "begingroup":
+            self.macros.groups.append({})
+        elif name == "endgroup":
+            self.macros.end_group()
         elif name in ("input", "include", "subfile", "usepackage") and self.is_tex:
             bare = re.compile(r"[ \t]+([\w./-]+)").match(text, at)
             target, at = (bare[1], bare.end()) if bare else argument(text, optional(text, at)[1])
@@ -231,6 +244,9 @@ class _Scanner:
             self.labelled[self.theorem[1]] = self.theorem
         elif name in self.macros.known and _OPENS_DISPLAY.match((self.macros.known[name].body or "").strip()):
             return self.display_from_macro(source, name, start, at)
+        elif self.is_tex and (after := self.switches.after(name, text, at)) != at:
+            self.end_prose(source, start)
+            at = self.prose_start = after
         return at
 
     def proved_by(self, title: str) -> tuple[str, ...]:
@@ -264,12 +280,15 @@ class _Scanner:
         """Only for its definitions: a journal's style file is full of TeX that is not followed."""
         document, environments = self.document, self.open_environments
         self.document, self.open_environments = Document(path), []
+        conditionals, self.switches.is_followed = self.switches.is_followed, []
         try:
             self.scan_file(path, parents)
         finally:
             self.document, self.open_environments, self.has_ended = document, environments, False
+            self.switches.is_followed = conditionals
 
     def begin(self, name: str, place: Place) -> None:
+        self.macros.groups.append({})
         if name == "subequations":
             self.numbering.subequations = self.numbering.step("equation"), 0
         elif name in self.numbering.theorems:
@@ -283,6 +302,7 @@ class _Scanner:
 
     def end(self, name: str, place: Place) -> None:
         self.has_ended = name == "document"
+        self.macros.end_group()
         if name == "subequations":
             self.numbering.subequations = None
         if any(name == opened for opened, _ in self.open_environments[-10:]):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from verify.language.latex.commands import ACCENT_OF, TWO_ARGUMENTS
+
 MAX_DEPTH = 50
 MAX_EXPANSIONS = 5_000
 MAX_LENGTH = 50_000
@@ -13,6 +15,7 @@ DEFINERS = frozenset({
     "DeclarePairedDelimiter", "def", "gdef", "edef", "let",
 })  # fmt: skip
 
+_ARITIES = {**dict.fromkeys(TWO_ARGUMENTS, 2), **dict.fromkeys((*ACCENT_OF, r"\text", r"\operatorname"), 1)}
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z@]+|\\.|.)", re.DOTALL)
 _BRACKET = re.compile(r"\\.|[{}\]]", re.DOTALL)
@@ -54,6 +57,21 @@ def _enclosed(text: str, start: int, closer: str) -> tuple[str, int]:
     raise MacroError(f"a {closer!r} is missing")
 
 
+def _arguments_of_commands(text: str) -> set[int]:
+    """The places at which the arguments of `\\frac`, `\\hat` and their kin start."""
+    places = set()
+    wanted = [0]  # for each open group, the number of arguments still to come in it
+    for token in _TOKEN.finditer(text.rstrip()):
+        if wanted[-1]:
+            places.add(token.start(1))
+        wanted[-1] = _ARITIES.get(token[1], max(wanted[-1] - 1, 0))
+        if token[1] == "{":
+            wanted.append(0)
+        elif token[1] == "}" and len(wanted) > 1:
+            wanted.pop()
+    return places
+
+
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     match = pattern.match(text, at)
     return match.end() if match else at
@@ -63,6 +81,11 @@ class Macros:
     def __init__(self) -> None:
         self.known: dict[str, Macro] = {}
         self.expansions = 0
+        self.groups: list[dict[str, Macro]] = []  # for each open group, the meanings that come back at its end
+
+    def end_group(self) -> None:
+        """A macro that was new in the group is kept: a use of it outside would not have compiled."""
+        self.known |= self.groups.pop() if self.groups else {}
 
     def define(self, definer: str, text: str, at: int) -> int:
         """Reads the definition after `definer`, and returns the place after it."""
@@ -90,6 +113,8 @@ class Macros:
                 raise MacroError(f"{count!r} is not a number of arguments")
             body = rf"\operatorname{{{body}}}" if definer == "DeclareMathOperator" else body
             macro = Macro(body, int((count or "").strip() or 0), default)
+        if self.groups and name in self.known and definer != "gdef":
+            self.groups[-1].setdefault(name, self.known[name])
         if macro.body in ("\\\0relax", "\\\0undefined"):
             self.known.pop(name, None)
         elif definer != "providecommand" or name not in self.known:
@@ -102,6 +127,7 @@ class Macros:
 
     def _expand(self, text: str, depth: int) -> str:
         pieces, at, length = [], 0, 0
+        whole: set[int] | None = None  # where a macro is an argument, as in \frac1\n, and so stays in one piece
         while match := _COMMAND.search(text, at):
             pieces.append(text[at : match.start()])
             name, at = match[1], match.end()
@@ -121,7 +147,8 @@ class Macros:
                 body = f"{body[: -len(last[0])]} {rest}"
             expanded = self._expand(body, depth + 1)
             length += len(expanded)
-            pieces.append(f" {expanded} ")
+            whole = _arguments_of_commands(text) if whole is None else whole
+            pieces.append(f"{{{expanded}}}" if match.start() in whole else f" {expanded} ")
         return "".join(pieces) + text[at:]
 
     def _takes_arguments(self, name: str) -> bool:

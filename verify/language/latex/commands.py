@@ -1,5 +1,7 @@
 """The commands and symbols that the reader knows."""
 
+import re
+
 from verify.kernel.functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
 from verify.language.letters import ACCENTS
 
@@ -14,8 +16,8 @@ def _refused(reason: str, spellings: str) -> dict[str, tuple[str, str]]:
 
 # A spelling -> the kind and the text of its lexeme. The text of a BAD or VAGUE one is the reason for refusing it.
 SYMBOLS: dict[str, tuple[str, str]] = {
-    **_each(("RELATION", "<="), r"\le \leq \leqslant \leqq <= ≤ ⩽"),
-    **_each(("RELATION", ">="), r"\ge \geq \geqslant \geqq >= ≥ ⩾"),
+    **_each(("RELATION", "<="), r"\le \leq \leqslant \leqq <= ≤ ⩽ ≦"),
+    **_each(("RELATION", ">="), r"\ge \geq \geqslant \geqq >= ≥ ⩾ ≧"),
     **_each(("RELATION", "<"), r"< \lt"),
     **_each(("RELATION", ">"), r"> \gt"),
     **_each(("RELATION", "=="), "= =="),
@@ -25,15 +27,20 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     **{
         spelling: ("VAGUE", f"{spelling} is not an exact relation between numbers")
         for spelling in (
-            r"\approx", r"\sim", r"\simeq", r"\lesssim", r"\gtrsim", r"\asymp", r"\ll", r"\gg", r"\propto", r"\to",
-            r"\rightarrow", r"\equiv", r"\preceq", r"\succeq", r"\prec", r"\succ", r"\subset", r"\subseteq", "≈", "≲",
+            r"\approx", r"\sim", r"\simeq", r"\ll", r"\gg", r"\propto", r"\to", r"\rightarrow", r"\equiv", r"\preceq",
+            r"\succeq", r"\prec", r"\succ", r"\subset", r"\subseteq", r"\lessapprox", r"\gtrapprox", "≈", "≪", "≫", "→",
         )
+    },
+    **{
+        spelling: ("VAGUE", f"{spelling} is not an exact relation; state it with {sign} in the statement language")
+        for command, sign in ((r"\lesssim", "≲"), (r"\gtrsim", "≳"), (r"\asymp", "≍"))
+        for spelling in (command, sign)
     },
     **_each(("LOGIC", "implies"), r"\Rightarrow \Longrightarrow \implies \Leftarrow \Longleftarrow \impliedby ⇒"),
     **_each(("LOGIC", "iff"), r"\Leftrightarrow \Longleftrightarrow \iff ⇔"),
     **_each(("SIGN", "+"), "+"),
     **_each(("SIGN", "-"), "- − –"),
-    **_each(("TIMES", "*"), r"\cdot \times * \ast · × ⋅"),
+    **_each(("TIMES", "*"), r"\cdot \times * \ast · × ⋅ ∗"),
     **_each(("SLASH", "/"), r"/ \div ÷"),
     **_each(("LATTICE", "min"), r"\wedge \land ∧"),
     **_each(("LATTICE", "max"), r"\vee \lor ∨"),
@@ -53,7 +60,8 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     **_each(("CLOSE", "abs"), r"\rvert"),
     **_each(("BAR", "abs"), r"| \vert"),
     **_each(("NORM", "norms and vectors are not read"), r"\| \Vert \lVert \rVert \parallel ‖"),
-    **_each(("COMMA", ","), ", ;"),
+    **_each(("COMMA", ","), ","),
+    **_each(("COMMA", ";"), ";"),
     **_each(("STOP", "."), "."),
     **_each(("COLON", ":"), r": \colon"),
     **_each(("BANG", "!"), "!"),
@@ -62,6 +70,7 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     **_each(("DOTS", "..."), r"\dots \ldots \cdots \dotsc \dotsb ... …"),
     **_each(("NUMBER", "oo"), r"\infty ∞"),
     **_refused("@ stands for two relations; write each one", r"\pm \mp ±"),
+    **_refused("the reach of this @ is not plain; write \\sqrt{...}", "√"),
     **_refused("@ has no agreed base; write \\log_2 or \\log_{10}", r"\lg"),
     **_refused("vectors and matrices are not read", r"\top \langle \rangle \nabla \det \otimes \dagger"),
     **_refused("probabilities and expectations are not read", r"\Pr \mid"),
@@ -70,18 +79,25 @@ SYMBOLS: dict[str, tuple[str, str]] = {
     **_refused("% starts a comment in TeX; remove it, and write a percentage as a fraction", r"% \%"),
 }  # fmt: skip
 
-SPACES = frozenset({r"\,", r"\;", r"\:", r"\>", "\\ ", "\\\n", "~", r"\enspace", r"\thinspace", r"\quad", r"\qquad"})
+# A space -> its width, in eighteenths of a quad.
+SPACES = {r"\,": 3, r"\thinspace": 3, r"\:": 4, r"\>": 4, r"\;": 5, "\\ ": 6, "\\\n": 6, "~": 6, r"\enspace": 9,
+          r"\quad": 18, r"\qquad": 36, r"\hfill": 36}  # fmt: skip
 IGNORED = frozenset({
     r"\!", "&", "$", r"\[", r"\]", r"\(", r"\)", r"\displaystyle", r"\textstyle", r"\scriptstyle", r"\limits",
     r"\nolimits", r"\nonumber", r"\notag", r"\qedhere", r"\allowbreak", r"\mathstrut", r"\strut", "\ufeff", "\u200b",
 })  # fmt: skip
-IGNORED_WITH_ARGUMENT = frozenset({r"\label", r"\tag", r"\hspace", r"\phantom", r"\hphantom", r"\vphantom", r"\color"})
+IGNORED_WITH_ARGUMENT = frozenset({r"\label", r"\tag", r"\hspace", r"\phantom", r"\hphantom", r"\vphantom", r"\color",
+                                   r"\textcolor"})  # fmt: skip
 DISPLAYS = frozenset({
     "equation", "align", "aligned", "alignat", "alignedat", "flalign", "gather", "gathered", "multline", "split",
     "eqnarray", "displaymath",
 })  # fmt: skip
-TRANSPARENT = frozenset({r"\boxed", r"\ensuremath", r"\smash", r"\mathop", r"\mathrel", r"\lefteqn"})
-ANNOTATED = frozenset({r"\overset", r"\stackrel", r"\underset", r"\textcolor"})
+TRANSPARENT = frozenset({r"\boxed", r"\ensuremath", r"\smash", r"\mathop", r"\mathrel", r"\lefteqn", r"\mathopen",
+                         r"\mathclose"})  # fmt: skip
+ANNOTATED = frozenset({r"\overset", r"\stackrel", r"\underset"})
+# Over or under a relation, these make it one in distribution or in the limit.
+WEAKENING = re.compile(r"(?:\\(?:math|text)[a-z]*)?(?:[dD.]|law|dist|\\cdot|\\sim)|.*(?:\\to(?![a-z])|rightarrow|→).*")
+DELIMITED = {r"\abs": (r"\lvert", r"\rvert"), r"\floor": (r"\lfloor", r"\rfloor"), r"\ceil": (r"\lceil", r"\rceil")}
 SIZES = {
     rf"\{size}{side}": kind
     for size in ("big", "Big", "bigg", "Bigg")
@@ -108,7 +124,8 @@ OPERATORS = {
 # Words between the parts of a statement -> what they introduce.
 WORDS = {
     **dict.fromkeys(("for", "for all", "for every", "for any", "for each", "all"), "for"),
-    **dict.fromkeys(("if", "when", "whenever", "provided", "provided that", "with", "such that"), "if"),
+    **dict.fromkeys(("if", "when", "whenever", "provided", "provided that", "with", "such that", "s.t."), "if"),
+    **dict.fromkeys(("then", "we have"), "then"),
     "and": "and",
     "where": "where",
 }

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 
-from verify.kernel.functions import ABBREVIATIONS, FUNCTIONS
+from verify.kernel.functions import ABBREVIATIONS, FUNCTIONS, SPELLINGS
 from verify.language.letters import GREEK
 
 from .commands import TRIGONOMETRIC
 from .grammar import Factor, Row, parse_side
-from .lexer import SPACED, TOUCHING, WIDE, Lexeme, Unreadable
+from .lexer import SPACED, TOUCHING, WIDE, Lexeme, Unreadable, walk
 from .pairing import split
 from .text import ATOM, SUM, Text, applied, binding, infix, negated
 from .vocabulary import Vocabulary
 
 _Items = deque[Factor | Lexeme]
+_Range = tuple[str, Text, Text]
 _ONE = Text("1")
+BUILT_IN = frozenset({*FUNCTIONS, *ABBREVIATIONS, *SPELLINGS})
+_ANGLES = frozenset({"theta", "vartheta", "phi", "varphi", "psi", "alpha", "beta"})
 _CONSTANTS = ("e", "pi")
 _KNOWN = {("Gamma", 1): "gamma", ("Gamma", 2): "uppergamma", ("zeta", 1): "zeta", ("Phi", 1): "Phi"}
 _OFTEN_FUNCTIONS = frozenset({"f", "g", "h", "F", "G", "H", "phi", "varphi", "psi", "Psi", "Phi", "Gamma", "zeta"})
@@ -58,6 +62,20 @@ def _needs_brackets(inside: Row) -> bool:
     return len(inside.items) > 1 or len(terms) > 2 or is_open_ended
 
 
+def _may_be_a_multiple(bracket: Text) -> bool:
+    """Whether this may be a factor of the angle, as in `\\sin(n + 1)\\theta` or `\\cos(2k)x`."""
+    is_of_integers = bool(bracket.variables) and bracket.variables <= set("ijklmnN") and bracket.level < ATOM
+    return bracket.level == SUM or is_of_integers
+
+
+def _may_be_integer_part(bracket: Factor, inner: Text) -> bool:
+    """`[n/2]` and `[\\log n]`: square brackets that neither hold a sum together nor stand around round ones."""
+    if bracket.head.text != "[" or bracket.scripts or inner.level == SUM:
+        return False
+    is_outer = any(_is_bracket(factor, "(") for factor in _factors(bracket.inside[0].items[0].items[-1]))
+    return bool(re.search(r"/\d+$", inner.text)) or not (is_outer or re.search(" [-+] ", inner.text))
+
+
 def _looks_like_function(name: Lexeme) -> bool:
     letter = name.stem.partition("_")[0]
     is_word = len(letter) > 1 and letter not in GREEK
@@ -71,6 +89,11 @@ class Reader:
     def __init__(self, vocabulary: Vocabulary, stated: frozenset[str] = frozenset()) -> None:
         self.vocabulary, self.stated = vocabulary, stated
         self.indices: list[str] = []
+        self.counts: set[str] = set()  # the variables that have stood where integers do
+
+    def counted(self, text: Text) -> Text:
+        self.counts |= text.variables if not re.search("[(/]", text.text) else set()
+        return text
 
     def read(self, lexemes: list[Lexeme], at: int) -> Text:
         first, *rest = parse_side(lexemes, at).items
@@ -170,14 +193,15 @@ class Reader:
             raise _two_ways(scripts[-1].at, "this repeated '!' or script", "add brackets")
         for script in sorted(scripts, key=lambda script: script.kind != "SUB"):
             if script.kind == "BANG":
-                base = applied("factorial", base)
+                base = applied("factorial", self.counted(base))
             elif [x.text for x in script.parts[0]] == ["+"] and _is_bracket(owner, "(", "[", "{"):
                 base = applied("max", base, Text("0"))
             elif script.kind == "SUB":
                 raise Unreadable(script.at, "a subscript is read only on a letter, or in (x)_+")
             else:
                 exponent = self.read(script.parts[0], script.at)
-                is_euler = base.text == "e" and "e" not in self.stated
+                is_euler = base.text == "e" and "e" not in (*self.stated, *self.indices)
+                exponent = self.counted(exponent) if base.text == "-1" else exponent
                 base = applied("exp", exponent) if is_euler else infix(base, "^", exponent)
         return base
 
@@ -208,13 +232,16 @@ class Reader:
         second = self.read(head.parts[1], head.at)
         if head.kind == "ROOT":
             return infix(first, "^", infix(_ONE, "/", second))
-        return infix(first, "/", second) if head.kind == "FRACTION" else applied("binomial", first, second)
+        if head.kind == "FRACTION":
+            return infix(first, "/", second)
+        return applied("binomial", self.counted(first), self.counted(second))
 
     def name(self, head: Lexeme) -> Text:
         if head.text in _CONSTANTS and head.text not in (*self.stated, *self.indices):
             return Text(head.text)
         if self.depends_on_index(head) or f"{head.stem}_" in self.stated and head.parts:
-            return self.unknown(f"{head.stem}_", self.indices_of(head))
+            return self.unknown(f"{head.stem}_", self.indices_of(head), head.look + head.sides, head.at)
+        self.vocabulary.check_is_one_symbol(head.text, head.look, head.at)
         return Text(head.text, variables=frozenset({head.text}))
 
     def depends_on_index(self, head: Lexeme) -> bool:
@@ -233,7 +260,8 @@ class Reader:
                 raise _two_ways(piece[0].at, "this subscript", "put a comma between indices")
         return [self.read(piece, head.at) for piece in pieces]
 
-    def unknown(self, name: str, arguments: list[Text]) -> Text:
+    def unknown(self, name: str, arguments: list[Text], look: str, at: int) -> Text:
+        self.vocabulary.check_is_one_symbol(f"{name}({', '.join('.' * len(arguments))})", look, at)
         text = applied(name, *arguments)
         return text._replace(functions=text.functions | {(name, len(arguments))})
 
@@ -252,15 +280,17 @@ class Reader:
             raise Unreadable(factor.head.at, "a list is read only after a function")
         is_positive_part = [x.text for script in factor.scripts[:1] for part in script.parts for x in part] == ["+"]
         is_needless = _is_symbol(factor.inside[0]) or (inner.level > SUM and shape == "{" and not factor.scripts)
-        if shape in "[{" and is_needless and not is_positive_part:
+        if shape in "[{" and (is_needless or _may_be_integer_part(factor, inner)) and not is_positive_part:
             raise _two_ways(factor.head.at, "this bracket", r"write (x), or \lfloor x \rfloor for the integer part")
         return inner if shape in "([{" else applied(shape, inner)
 
     def is_applied(self, factor: Factor, after: Factor | None) -> bool:
         """Whether this name is a function of the bracket after it."""
         head = factor.head
-        if head.text in _ASYMPTOTIC and _is_bracket(after, "(") and head.text not in self.stated:
-            raise Unreadable(head.at, "asymptotic notation hides a constant", "state the bound with the constant")
+        is_order = head.text in _ASYMPTOTIC or (head.stem in _ASYMPTOTIC and head.stem.partition("_")[0] == "O")
+        if is_order and _is_bracket(after, "(", "[", "{") and self.stated.isdisjoint((head.text, head.stem)):
+            hint = "state the bound with the constant, or with O(...) in the statement language"
+            raise Unreadable(head.at, "asymptotic notation hides a constant", hint)
         if after is None or not _is_bracket(after, "(") or any(script.kind == "BANG" for script in factor.scripts):
             if _is_bracket(after, "[") and head.text in ("E", "P", "Var", "Pr") and head.text not in self.stated:
                 raise Unreadable(head.at, "probabilities and expectations are not read")
@@ -287,18 +317,19 @@ class Reader:
         arguments = self.arguments(bracket)
         known = _KNOWN.get((head.text, len(arguments))) if head.text not in self.stated else None
         if known:
-            value = applied("Gamma" if known == "gamma" and known in self.vocabulary.variables else known, *arguments)
-        elif head.text not in self.stated and (head.text in FUNCTIONS or head.text in ABBREVIATIONS):
-            raise Unreadable(head.at, f"the function {head.text} is not defined", "define it after `where`")
-        elif (
-            head.text not in self.stated
-            and any(x.kind != "NUMBER" for part in head.parts for x in part)
-            or head.text not in self.stated
-            and head.stem in self.stated
-        ):
-            value = self.unknown(head.stem, [*self.indices_of(head), *arguments])
+            is_hidden = known == "gamma" and known in (*self.vocabulary.variables, *self.stated)
+            value = applied("Gamma" if is_hidden else known, *arguments)
         else:
-            value = self.unknown(head.text, arguments)
+            has_letters = any(x.kind != "NUMBER" for part in head.parts for x in part)
+            is_family = head.text not in self.stated and (has_letters or head.stem in self.stated)
+            name, indices = (head.stem, self.indices_of(head)) if is_family else (head.text, [])
+            if name in BUILT_IN and name not in self.stated:
+                raise Unreadable(head.at, f"the function {name} is not defined", "define it after `where`")
+            for script in factor.scripts:
+                if any(x.kind == "NAME" for row in walk(script.parts[0]) for x in row):
+                    hint = "put a power after brackets around the value, and an index below"
+                    raise _two_ways(script.at, "this superscript on a function", hint)
+            value = self.unknown(name, [*indices, *arguments], head.look + head.sides * is_family, head.at)
         return self.scripted(self.raised(value, factor.scripts), bracket.scripts, factor)
 
     def raised(self, value: Text, scripts: list[Lexeme]) -> Text:
@@ -334,6 +365,10 @@ class Reader:
                 and not (is_power and (name != "log" or _is_symbol(after.inside[0])))
             ):
                 raise _two_ways(outer[0].at, f"this script after {name}(...)", r"write \log^2(x) or \log((x)^2)")
+            following = _next_factor(items) if name in TRIGONOMETRIC and _may_be_a_multiple(arguments[0]) else None
+            if following and following.head.kind in ("NAME", "FRACTION", "OPEN") and following.head.text != "e":
+                hint = rf"write \{name}((n+1)x) or \{name}(n+1) \cdot x"
+                raise _two_ways(following.head.at, f"the argument of {name}", hint)
         else:
             arguments = [self.bare_argument(name, items)]
         arity = len((FUNCTIONS[name].parameters if name in FUNCTIONS else ABBREVIATIONS[name][0]).split())
@@ -353,6 +388,7 @@ class Reader:
             raise _two_ways(first.head.at, f"the argument of {name}", hint)
         argument = self.operand(items, is_enclosed=True)
         may_go_on = first.head.kind == "NUMBER" or (name in TRIGONOMETRIC and first.head.kind == "NAME")
+        last = first.head
         while (after := _next_factor(items)) and after.head.kind not in ("FUNCTION", "BIG", "INTEGRAL"):
             if (
                 not may_go_on
@@ -360,9 +396,12 @@ class Reader:
                 or after.head.kind != "NAME"
                 or after.head.gap >= SPACED
                 or after.head.text == "e"
+                or last.stem in _ANGLES  # \cos\theta x_1 + \sin\theta x_2
+                or (last.stem in ("x", "y", "z", "t") and after.head.gap)
+                or (len(items) > 1 and isinstance(items[1], Factor) and _is_bracket(items[1], "("))
             ):
                 raise _two_ways(after.head.at, f"the argument of {name}", hint)
-            argument = infix(argument, "*", self.operand(items))
+            argument, last = infix(argument, "*", self.operand(items)), after.head
         if len(items) < 2 or not isinstance(slash := items[0], Lexeme) or slash.text != "/":
             return argument
         below = items[1]
@@ -371,25 +410,42 @@ class Reader:
             items.popleft()
             return infix(argument, "/", self.operand(items))
         if isinstance(below, Factor) and (
-            below.head.kind == "FUNCTION" or (below.head.kind == "NAME" and below.head.text == argument.text)
+            (below.head.kind == "FUNCTION" and below.head.text not in ("min", "max"))
+            or (below.head.kind == "NAME" and below.head.text == argument.text)
         ):
             return argument
         raise _two_ways(slash.at, f"this '/' after {name}", hint)
 
     def big_operator(self, factor: Factor, items: _Items, is_enclosed: bool) -> Text:
         head = factor.head
-        index, lo, hi = self.range_of(head)
+        ranges = self.ranges_of(head)
         if factor.scripts or _next_factor(items) is None:
             raise Unreadable(head.at, f"this {head.text} has no terms")
-        self.indices.append(index)
+        self.indices += [index for index, _, _ in ranges]
         try:
             # A factor may move into a sum or out of it. It may not for a product, or for a sum inside a function.
-            body = self.product(items, over=index if is_enclosed or head.text == "prod" else "")
+            body = self.product(items, over=ranges[-1][0] if is_enclosed or head.text == "prod" else "")
         finally:
-            self.indices.pop()
-        return binding(head.text, body, index, lo, hi)
+            del self.indices[-len(ranges) :]
+        for index, lo, hi in reversed(ranges):
+            body = binding(head.text, body, index, self.counted(lo), self.counted(hi))
+        return body
 
-    def range_of(self, head: Lexeme) -> tuple[str, Text, Text]:
+    def ranges_of(self, head: Lexeme) -> list[_Range]:
+        """One range, or those of `i, j = 1` or of `1 \\le i < j \\le n`."""
+        below, above = head.parts
+        pieces, marks = split(below, "RELATION", "IN")
+        shape = [mark.text for mark in marks]
+        if shape in (["=="], ["in"]) and [x.kind for x in pieces[0]] == ["NAME", "COMMA", "NAME"]:
+            return [self.range_of(head._replace(parts=([x, *below[3:]], above))) for x in pieces[0][::2]]
+        is_pair = len(shape) == 3 and [x.kind for x in (*pieces[1], *pieces[2])] == ["NAME", "NAME"]
+        if is_pair and set(shape) <= {"<", "<="} and not above and pieces[1] and pieces[2]:
+            outer = self.range_of(head._replace(parts=([*pieces[0], marks[0], *pieces[1], marks[2], *pieces[3]], [])))
+            first = Text(outer[0], variables=frozenset({outer[0]}))
+            return [outer, (pieces[2][0].text, infix(first, " + ", _ONE) if shape[1] == "<" else first, outer[2])]
+        return [self.range_of(head)]
+
+    def range_of(self, head: Lexeme) -> _Range:
         below, above = head.parts
         pieces, marks = split(below, "RELATION", "IN")
         shape = [mark.text for mark in marks]
@@ -399,7 +455,9 @@ class Reader:
             if shape == ["=="] and above:
                 return name, self.read(pieces[1], head.at), self.read(above, head.at)
             if shape in ([">="], [">"]) and not above:
-                return name, self.end(pieces[1], marks[0], " + "), Text("oo")
+                lo = self.end(pieces[1], marks[0], " + ")
+                if lo.variables.isdisjoint(self.indices):  # Under a sum over i, j > i ends where i does.
+                    return name, lo, Text("oo")
             if len(shape) == 2 and set(shape) <= {"<", "<="} and not above:
                 return name, self.end(pieces[0], marks[0], " + "), self.end(pieces[2], marks[1], " - ")
             if shape == ["in"] and not above and last in (["N_plus"], ["Z_gt0"]):
@@ -425,4 +483,7 @@ class Reader:
             body = self.lattice(factor.inside[0]) if factor.inside else _ONE
         finally:
             self.indices.pop()
+        is_of_time = any(x.text in body.variables for part in factor.tail.parts for x in part)
+        if is_of_time and factor.tail.text not in body.variables:
+            raise Unreadable(factor.tail.at, "an integral along a process is not read")
         return binding("integral", body, factor.tail.text, lo, hi)

@@ -76,6 +76,8 @@ def parse_side(lexemes: list[Lexeme], at: int) -> Row:
             raise Unreadable(lexeme.at, lexeme.text)
         if lexeme.kind == "DOTS":
             raise Unreadable(lexeme.at, "dots leave the terms to the reader", r"write a \sum or a \prod")
+        if depth > 0 and lexeme.kind in ("RELATION", "IN"):
+            raise Unreadable(lexeme.at, "a relation in brackets is out of place: probabilities and sets are not read")
         if depth > MAX_NESTING:
             raise Unreadable(lexeme.at, f"brackets may nest {MAX_NESTING} deep")
     parser = _parser().parse_interactive("")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from verify.language.letters import GREEK, greek_name
@@ -13,6 +15,7 @@ from .commands import (
     ANNOTATED,
     BIG_OPERATORS,
     BOLD,
+    DELIMITED,
     DISPLAYS,
     IGNORED,
     IGNORED_WITH_ARGUMENT,
@@ -24,19 +27,24 @@ from .commands import (
     TRANSPARENT,
     TWO_ARGUMENTS,
     UPRIGHT,
+    WEAKENING,
     WORDS,
 )  # fmt: skip
 
 MAX_LENGTH = 50_000
 MAX_NESTING = 60
 TOUCHING, BLANK, SPACED, WIDE = range(4)
+_WIDE_FROM = 10  # the width of \;\;
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[<>=:]=|=:|\.\.\.|\S", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]{1,3}(?:(?:\\,|\{,\})[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]*\.[0-9]+|[0-9]+")
 _LETTERS = re.compile(r"[a-zA-Z]+")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]")
+_NEXT_FORMULA = re.compile(r"\s+\$")
+_NOT_ZERO = re.compile(r"!=\s*0(?![.!0-9])")
 _BARE_OPERATOR = re.compile("log|exp|sin|cos|tan|max|min|sqrt|abs|erf|sup|inf|^ln$|^pi$|^eps$|^and$|^for$")
 _SPELLED = {"+": "plus", "-": "minus", "/": "over", ",": "_", ";": "_", r"\infty": "inf", "'": "prime", **MARKS}
+_BOUNDS = {">": "gt", **{text: "ge" for text, meaning in SYMBOLS.items() if meaning == ("RELATION", ">=")}}
 
 
 class Unreadable(Exception):
@@ -52,6 +60,8 @@ class Lexeme(NamedTuple):
     gap: int = TOUCHING  # the space before it
     parts: tuple[list[Lexeme], ...] = ()  # its arguments; for a name, its indices
     stem: str = ""  # a name without its indices
+    look: str = ""  # what the text of a name does not show: its font, and which of its labels are raised
+    sides: str = ""  # "_" or "^" for each index of a name
 
 
 class _Token(NamedTuple):
@@ -65,19 +75,23 @@ def lex(source: str) -> list[Lexeme]:
     if len(source) > MAX_LENGTH:
         raise Unreadable(0, f"a formula may have {MAX_LENGTH} characters, and this one has {len(source)}")
     tokens: list[_Token] = []
-    end, gap, tabs = 0, TOUCHING, 0
+    end, gap, width, tabs = 0, TOUCHING, 0, 0
     for match in _TOKEN.finditer(source):
         text = match.group()
         gap, end = max(gap, BLANK if match.start() > end else TOUCHING), match.end()
         tabs += text == "&"
-        if text == "&" and tabs > 1 and tokens and SYMBOLS.get(tokens[-1].text, [""])[0] not in ("RELATION", "VAGUE"):
+        if text == "&" and tokens and SYMBOLS.get(tokens[-1].text, [""])[0] not in ("RELATION", "VAGUE"):
             # A second tab starts another column, except in eqnarray's `a &=& b`.
-            text = ","
+            text = "," if tabs > 1 else r"\quad"
+        if text == "$" and _NEXT_FORMULA.match(source, end):
+            text = r"\quad"
         if text in SPACES:
-            gap = WIDE if "quad" in text else max(gap, SPACED)
+            width += SPACES[text]
+            gap = WIDE if width >= _WIDE_FROM else SPACED
         elif text not in IGNORED:
+            gap = WIDE if text == r"\hspace" else gap
             tokens.append(_Token(f"\\{name}" if (name := greek_name(text)) else text, match.start(), gap))
-            gap = TOUCHING
+            gap, width = TOUCHING, 0
     return _Lexer(source, tokens, 0).lexemes()
 
 
@@ -142,7 +156,11 @@ class _Lexer:
                 tokens += [token._replace(text="{"), *inside, token._replace(text="}")]
             return tokens
         runs_on = self.rest and self.rest[-1].gap == TOUCHING and _NUMBER.match(self.source, self.rest[-1].at)
-        if token.text in "(-" or (runs_on and token.text in "0123456789+" and not digit_may_follow):
+        if (
+            token.text in "(-"
+            or (runs_on and token.text in "0123456789+" and not digit_may_follow)
+            or token.text == "."
+        ):
             raise Unreadable(token.at, f"TeX gives {owner.text} only the {token.text!r}", "put its argument in braces")
         return [token]
 
@@ -152,7 +170,7 @@ class _Lexer:
             return self.number(token, number)
         if text in SIZES:
             return self.sized(token)
-        if text == "!" and token.gap and self.peek() == "=" and not self.rest[-1].gap:
+        if text == "!" and self.source.startswith("!=", at) and (token.gap or _NOT_ZERO.match(self.source, at)):
             raise Unreadable(at, "'!=' can be a factorial or 'not equal'", r"write \ne, or n! = ...")
         if text == r"\not" and self.peek() == "=":
             return Lexeme("RELATION", "!=", self.rest.pop().at)
@@ -175,6 +193,15 @@ class _Lexer:
             return Lexeme("ROOT", text, at, parts=(self.inner(self.argument(token)), degree))
         if text in BIG_OPERATORS:
             return self.big_operator(token)
+        if text in ANNOTATED:
+            return self.annotated(token)
+        if text in DELIMITED and self.peek() == "{":
+            self.rest.pop()
+            opener, closer = DELIMITED[text]
+            tokens = self.until(token, "}")
+            end = tokens[-1].at + len(tokens[-1].text) if tokens else at
+            self.rest += [_Token(closer, end, TOUCHING), *tokens[::-1], token._replace(text=opener)]
+            return None
         if text in UPRIGHT:
             return self.upright(token)
         if text == r"\mathbb":
@@ -193,7 +220,7 @@ class _Lexer:
 
     def skip_layout(self, token: _Token) -> None:
         text = token.text
-        if text in IGNORED_WITH_ARGUMENT or text in ANNOTATED:
+        if text in IGNORED_WITH_ARGUMENT:
             if self.peek() == "*":
                 self.rest.pop()
             self.argument(token)
@@ -203,11 +230,25 @@ class _Lexer:
                 while text == r"\begin" and self.rest and self.peek() != r"\end":
                     self.rest.pop()
                 raise Unreadable(token.at, f"the {name} environment is not read")
+            if text == r"\begin" and self.peek() == "[" and "".join(t.text for t in self.rest[-3:-1]) in ("]t", "]b"):
+                del self.rest[-3:]
+            if text == r"\begin" and name.rstrip("*").endswith("at"):
+                self.argument(token)  # its number of columns
         elif text == "\\\\":
             if self.rest and self.peek() not in (r"\end", r"\label"):
                 raise Unreadable(token.at, "this is more than one row", "give one row, or use `verify scan`")
         elif text not in TRANSPARENT:
             raise Unreadable(token.at, f"{text} is not read" if text != "}" else "this '}' closes nothing")
+
+    def annotated(self, token: _Token) -> Lexeme:
+        """A remark on a relation is passed over. On anything else it is part of the meaning."""
+        remark = "".join(t.text for t in self.argument(token) if t.text not in "{}")
+        base = self.inner(self.argument(token))
+        if [x.kind for x in base] not in (["RELATION"], ["VAGUE"], ["LOGIC"]):
+            raise Unreadable(token.at, f"{token.text} is read only on a relation")
+        if WEAKENING.fullmatch(remark):
+            return Lexeme("VAGUE", f"with {remark} on it, this is not an exact relation between numbers", token.at)
+        return base[0]
 
     def group(self, token: _Token) -> Lexeme | None:
         tokens = self.until(token, "}")
@@ -216,7 +257,9 @@ class _Lexer:
             return self.upright(token)
         inside = self.inner(tokens)
         if len(inside) == 1 and inside[0].kind == "NAME" and not inside[0].parts and self.peek() in ("_", "'"):
-            return self.name(token, inside[0].text)
+            return self.name(token, inside[0].stem, inside[0])
+        if [x.kind for x in inside] == ["NAME"] and self.peek() in ("(", r"\left"):
+            return inside[0]
         if len(inside) == 1 and inside[0].kind in ("RELATION", "VAGUE", "SIGN", "TIMES", "FUNCTION", "UPRIGHT_D"):
             return inside[0]
         if not inside and self.peek() in ("^", "_"):
@@ -256,12 +299,15 @@ class _Lexer:
         if self.peek() == "*":
             self.rest.pop()
         tokens = self.argument(token)
-        if tokens and (dollar := self.source.find("$", token.at, tokens[-1].at)) >= 0:
-            self.rest += [t for t in reversed(tokens) if t.at > dollar]
-            tokens = [t for t in tokens if t.at < dollar]
+        if tokens and "$" in self.source[token.at : tokens[-1].at]:
+            self.rest += self.without_dollars(token, tokens)[::-1]
+            return None
         word = "".join(" " * bool(t.gap) + t.text for t in tokens).strip()
-        if not word.strip(",."):
+        if not word.removeprefix(")").strip(",. "):
             return Lexeme(*SYMBOLS[word[0]], token.at) if word else None
+        if word[0] == "(" and word[1:].lower().strip() in WORDS:
+            self.rest += [token._replace(text="}"), *tokens[:0:-1], token._replace(text="{"), token]
+            return Lexeme("OPEN", "(", token.at)
         if word.lower().strip(", ") in WORDS:
             return Lexeme("WORD", WORDS[word.lower().strip(", ")], token.at)
         if word in OPERATORS:
@@ -271,7 +317,18 @@ class _Lexer:
         is_prose = token.text.startswith((r"\text", r"\mbox")) and (token.gap >= SPACED or tokens[0].gap)
         if is_prose or not re.fullmatch("[a-zA-Z][a-zA-Z0-9]*", word) or word in ("or", "in", "i", "oo", "mod"):
             return Lexeme("PROSE", f"the words {word!r} are not read", token.at)
-        return self.name(token, word)
+        font = token.text if len(word) == 1 and word != "e" and token.text in (r"\mathsf", r"\mathtt") else ""
+        return self.name(token, word, Lexeme("NAME", "", token.at, look=font))
+
+    def without_dollars(self, token: _Token, tokens: list[_Token]) -> list[_Token]:
+        """`\\text{if $x > 0$ and}` as `\\text{if} x > 0 \\text{and}`."""
+        dollars = [at for at in range(token.at, tokens[-1].at) if self.source[at] == "$"]
+        found: list[_Token] = []
+        for count, group in groupby(tokens, lambda t: bisect_left(dollars, t.at)):
+            run = list(group)
+            opening = [_Token(text, run[0].at, SPACED) for text in (r"\text", "{")]
+            found += run if count % 2 else [*opening, *run, run[-1]._replace(text="}")]
+        return found
 
     def check_not_a_word(self, token: _Token) -> None:
         if token.at and self.source[token.at - 1].isalpha():
@@ -284,22 +341,26 @@ class _Lexer:
     def number_set(self, token: _Token) -> Lexeme:
         spelled = _spell(self.argument(token))
         while self.peek() in ("_", "^"):
-            spelled += "_" + _spell(self.argument(self.rest.pop()), {">": "gt", r"\ge": "ge", r"\geq": "ge"})
+            spelled += "_" + _spell(self.argument(self.rest.pop()), _BOUNDS)
         return Lexeme("SET", spelled, token.at)
 
     def accented(self, token: _Token) -> Lexeme:
         inside = self.inner(self.argument(token))
         if token.text in BOLD:
             raise Unreadable(token.at, "vectors and matrices are not read")
+        while [x.kind for x in inside] == ["GROUP"]:
+            inside = inside[0].parts[0]
         if len(inside) != 1 or inside[0].kind != "NAME":
             bad = next((lexeme.text for lexeme in inside if lexeme.kind == "BAD"), None)
             raise Unreadable(token.at, bad or f"{token.text} is read only on a single letter")
         letter = inside[0]
         stem = f"{letter.stem}_{ACCENT_OF[token.text]}"
-        return self.name(token, stem, letter.text.removeprefix(letter.stem), letter.parts)
+        return self.name(token, stem, letter)
 
-    def name(self, token: _Token, stem: str, suffix: str = "", indices: tuple[list[Lexeme], ...] = ()) -> Lexeme:
-        """Takes the scripts that belong to the name. A power among them is put back for the grammar."""
+    def name(self, token: _Token, stem: str, core: Lexeme | None = None) -> Lexeme:
+        """Takes the scripts that belong to the name, after those of its `core`. A power is put back for the grammar."""
+        core = core or Lexeme("NAME", "", token.at)
+        suffix, indices, look, sides = core.text.removeprefix(core.stem), core.parts, core.look, core.sides
         power: list[_Token] = []
         while self.peek() in ("_", "^", "'"):
             script = self.rest.pop()
@@ -309,19 +370,23 @@ class _Lexer:
                 stem += "_prime"
             elif texts in (["+"], ["-"]):
                 raise Unreadable(script.at, "this sign can mark a name or a positive part", "write (x)_+ for the part")
+            elif script.text == "^" and texts[:1] and texts[0] in UPRIGHT and "".join(texts[1:]) in ("T", "{T}"):
+                raise Unreadable(script.at, "vectors and matrices are not read")
             elif _is_label(texts, script.text):
-                stem += "_" + _spell(tokens)
+                stem += "_" + (label := _spell(tokens))
+                look += "^" * (script.text == "^" and not label.startswith("prime"))
             elif script.text == "_" or (stem != "e" and _is_bracketed(texts)):
                 if script.text == "^" and len(texts) > 3 and {"+", "-", "/", r"\frac"} & set(texts):
                     raise Unreadable(script.at, "this can be a power or an upper index", "drop the brackets of a power")
                 suffix += ("_" if script.text == "_" else "_up") + _spell(tokens)
                 indices += (self.inner(tokens if script.text == "_" else tokens[1:-1]),)
+                sides += script.text
             elif power:
                 raise Unreadable(script.at, "a double superscript can be read in two ways", "add braces")
             else:
                 power = [script, script._replace(text="{"), *tokens, script._replace(text="}")]
         self.rest += power[::-1]
-        return Lexeme("NAME", stem + suffix, token.at, parts=indices, stem=stem)
+        return Lexeme("NAME", stem + suffix, token.at, parts=indices, stem=stem, look=look, sides=sides)
 
 
 def _is_label(texts: list[str], script: str) -> bool:
@@ -344,9 +409,17 @@ def _is_bracketed(texts: list[str]) -> bool:
 
 def _spell(tokens: list[_Token], more: dict[str, str] | None = None) -> str:
     """A script as part of a name. Different scripts get different spellings."""
-    pieces = []
+    pieces: list[str] = []
+    scripts: list[int] = []  # the depth in braces of each inner script that is still open
+    depth = 0
     for index, token in enumerate(tokens):
-        text = token.text
+        text, before = token.text, tokens[index - 1].text if index else "^"
+        # Without a mark at the end of an inner script, t_i+1 and t_{i+1} would be spelled alike.
+        while scripts and scripts[-1] >= depth and before not in ("^", "_", *UPRIGHT, *ACCENT_OF):
+            scripts.pop()
+            pieces.append("")
+        depth += (text == "{") - (text == "}")
+        scripts += [depth] * (text in "^_")
         if text in _SPELLED or text in (more or {}):
             pieces.append((more or {}).get(text) or _SPELLED[text])
         elif text in "^_":
@@ -362,4 +435,4 @@ def _spell(tokens: list[_Token], more: dict[str, str] | None = None) -> str:
     if not pieces:
         raise Unreadable(tokens[0].at if tokens else 0, "this script is empty")
     is_order = len(tokens) > 2 and tokens[0].text == "(" and tokens[-1].text == ")"
-    return "_" * is_order + "".join(pieces)
+    return "_" * is_order + "".join(piece or "." for piece in pieces).rstrip(".").replace(".", "end")

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import NamedTuple
 
 from verify.kernel.errors import InputError
 from verify.kernel.syntax import Grammar, Node, error_at
 from verify.language.letters import GREEK
 
-from .conditions import Conditions, read_conditions, separate
+from .conditions import Clause, Conditions, hidden_by, read_conditions, separate
 from .expressions import Reader
-from .lexer import Lexeme, Unreadable, lex, walk
-from .pairing import split
+from .lexer import WIDE, Lexeme, Unreadable, lex, walk
+from .pairing import levels, split
+from .pasted import spelled_out
 from .text import Text, joined
 from .vocabulary import Vocabulary
 
 # `for`, `if` or `where` in plain letters, outside any braces, begins a tail in the statement language.
 _TAIL = re.compile(r"\\[a-zA-Z]+|\\.|[{}]|(?<=\s)(?:for|if|where)(?=\s)")
+_SENTENCE = re.compile(r"\s*[A-Za-z]{2,} [^$\\]*\$")  # such as `For all $x > 0$, ...`
 
 
 class Link(NamedTuple):
@@ -36,24 +38,33 @@ def read_latex(source: str, functions: Iterable[str] = (), variables: Iterable[s
 
     `functions` and `variables` name what is already known to be one or the other.
     """
-    end = _tail_start(source)
+    is_sentence = "$" in source[_tail_start(source) :] or _SENTENCE.match(source)
+    end = len(source) if is_sentence else _tail_start(source)
     tail = _Tail(source, end)
+    latex, places = spelled_out(source[:end])
+    if is_sentence:
+        latex, places = rf"\text{{{latex}}}", [0] * len(r"\text{") + places + places[-1:]
     try:
-        lexemes = prepare(lex(source[:end]))
+        lexemes = prepare(lex(latex))
         vocabulary = Vocabulary()
         vocabulary.learn(lexemes)
-        stated_functions, stated_variables = {*functions, *tail.functions}, {*variables, *tail.variables}
-        vocabulary.declare(stated_functions, stated_variables)
         claims, clauses = separate(lexemes)
-        reader = Reader(vocabulary, frozenset(stated_functions | stated_variables))
+        reader = reader_for(vocabulary, clauses, {*functions, *tail.functions}, {*variables, *tail.variables})
         if not claims:
             raise Unreadable(0, "no relation stands apart from the conditions", "put the conditions after it")
         claim = " and ".join(_chain(claim, reader) for claim in claims)
         return claim + written(read_conditions(clauses, reader), tail.clauses)
     except Unreadable as error:
-        raise error_at(source, error.at, error.message, error.hint) from None
+        raise error_at(source, places[error.at], error.message, error.hint) from None
     except RecursionError:
         raise InputError("this formula is nested too deeply") from None
+
+
+def reader_for(vocabulary: Vocabulary, clauses: list[Clause], functions: Set[str], variables: Set[str]) -> Reader:
+    """`functions` and `variables` are those that the user has stated outside the LaTeX."""
+    own_functions, own_variables = hidden_by(clauses)
+    vocabulary.declare(functions | own_functions, variables | own_variables)
+    return Reader(vocabulary, frozenset({*functions, *own_functions, *variables, *own_variables}))
 
 
 def prepare(lexemes: list[Lexeme]) -> list[Lexeme]:
@@ -61,10 +72,13 @@ def prepare(lexemes: list[Lexeme]) -> list[Lexeme]:
     while len(lexemes) == 1 and lexemes[0].kind == "GROUP" and split(lexemes[0].parts[0], "RELATION")[1]:
         lexemes = lexemes[0].parts[0]
     for row in walk(lexemes):
-        for start in (i + 2 for i, x in enumerate(row) if (x.kind, x.text) == ("FUNCTION", "kl")):
-            before = split(row[start:], "NORM")[0][0]
-            if start + len(before) < len(row):
-                row[start + len(before)] = Lexeme("COMMA", ",", row[start + len(before)].at)
+        waiting: set[int] = set()  # the depths of the arguments of each KL that has had no bars yet
+        for index, (depth, lexeme) in enumerate(levels(row)):
+            if (lexeme.kind, lexeme.text) == ("FUNCTION", "kl"):
+                waiting.add(depth + 1)
+            elif lexeme.kind == "NORM" and depth in waiting:
+                row[index] = Lexeme("COMMA", ",", lexeme.at)
+                waiting.remove(depth)
         for first, second, third in zip(row, row[1:], row[2:], strict=False):
             is_word = (first.kind, second.kind, third.kind) == ("NAME", "NAME", "OPEN") and second.at == first.at + 1
             if is_word and first.text + second.text in ("KL", "kl", "ar", "Pr", "Tr", "tr", "ov", "TV"):
@@ -74,13 +88,7 @@ def prepare(lexemes: list[Lexeme]) -> list[Lexeme]:
 
 def links_of(claim: list[Lexeme], reader: Reader) -> list[Link]:
     """A side that cannot be read costs only the links that touch it."""
-    pieces, marks = split(claim, "RELATION", "VAGUE")
-    sides: list[Text | Unreadable] = []
-    for piece, mark in zip(pieces, [*marks[:1], *marks], strict=False):
-        try:
-            sides.append(reader.read(piece, mark.at))
-        except Unreadable as error:
-            sides.append(error)
+    marks, sides = split(claim, "RELATION", "VAGUE")[1], _sides(claim, reader)
     links = []
     for left, mark, right in zip(sides, marks, sides[1:], strict=False):
         if mark.kind == "VAGUE":
@@ -96,19 +104,38 @@ def links_of(claim: list[Lexeme], reader: Reader) -> list[Link]:
     return links
 
 
-def _chain(claim: list[Lexeme], reader: Reader) -> str:
+def _sides(claim: list[Lexeme], reader: Reader) -> list[Text | Unreadable]:
     pieces, marks = split(claim, "RELATION", "VAGUE")
+    sides: list[Text | Unreadable] = []
+    for piece, mark in zip(pieces, [*(marks or claim)[:1], *marks], strict=False):
+        try:
+            sides.append(reader.read(piece, mark.at))
+        except Unreadable as error:
+            sides.append(error)
+    for index in range(1, len(marks)):
+        # x > 0 \wedge y > 0 is no chain. A relation that starts a row, or follows a tab, does go on with one.
+        for lattice in split(pieces[index], "LATTICE")[1][:1] if marks[index].gap != WIDE else ():
+            hint = r"write \text{and} between claims, or put brackets around a minimum or maximum"
+            sides[index] = Unreadable(lattice.at, r"this \wedge or \vee can join two numbers or two claims", hint)
+    return sides
+
+
+def _chain(claim: list[Lexeme], reader: Reader) -> str:
+    marks = split(claim, "RELATION", "VAGUE")[1]
     for lexeme in claim:
         if lexeme.kind in ("VAGUE", "BAD"):
             raise Unreadable(lexeme.at, lexeme.text)
         if lexeme.kind == "LOGIC":
             raise Unreadable(lexeme.at, "an implication is not read", "put the hypothesis after `if`")
-    text = reader.read(pieces[0], claim[0].at if claim else 0).text
+    texts = []
+    for side in _sides(claim, reader):
+        if isinstance(side, Unreadable):
+            raise side
+        texts.append(side.text)
     if not marks:
         raise Unreadable(0, "this is not a relation", r"compare two sides with \le, <, \ge, >, = or \ne")
-    for mark, piece in zip(marks, pieces[1:], strict=True):
-        text += f" {'==' if ':' in mark.text else mark.text} {reader.read(piece, mark.at).text}"
-    return text
+    signs = ("==" if ":" in mark.text else mark.text for mark in marks)
+    return texts[0] + "".join(f" {sign} {text}" for sign, text in zip(signs, texts[1:], strict=True))
 
 
 def written(conditions: Conditions, more: dict[str, str] | None = None) -> str:

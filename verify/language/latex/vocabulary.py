@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .lexer import Lexeme, walk
+from .lexer import Lexeme, Unreadable, walk
 from .pairing import levels
 
 
@@ -16,6 +16,7 @@ class Vocabulary:
     functions: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)
     outer: Vocabulary | None = None
+    looks: dict[str, str] = field(default_factory=dict)  # how each name was first printed
 
     def learn(self, lexemes: list[Lexeme]) -> None:
         for row in walk(lexemes):
@@ -33,6 +34,13 @@ class Vocabulary:
         stated_functions, stated_variables = set(functions), set(variables)
         self.functions = (self.functions - stated_variables) | stated_functions
         self.variables = (self.variables - stated_functions) | stated_variables
+
+    def check_is_one_symbol(self, name: str, look: str, at: int) -> None:
+        """`x^*` and `x_*` are both spelled `x_star`, so only one of them can be read."""
+        if self.outer:
+            self.outer.check_is_one_symbol(name, look, at)
+        elif self.looks.setdefault(name, look) != look:
+            raise Unreadable(at, f"this symbol and an earlier one would both be read as {name}", "rename one")
 
     def role(self, name: str) -> str:
         """One of "function", "variable", "both" and "unknown"."""
