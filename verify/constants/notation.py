@@ -14,7 +14,7 @@ from ..kernel.goals import Goal
 from ..kernel.parser import parse, parse_term, scope_of
 from ..kernel.statements import Domain, Statement
 from ..kernel.syntax import tokens_of
-from ..kernel.terms import BOOL, OO, Term, is_infinite, relation, substitute, subterms, var
+from ..kernel.terms import BOOL, OO, Term, conjunction, defined, is_infinite, relation, substitute, subterms, var
 
 _NAME = r"(?!(?:for|if|where|as|in|and|depending)\b)[^\W\d]\w*'*"
 _NAMES = rf"{_NAME}(?:(?:\s*,\s*|\s+and\s+){_NAME})*"
@@ -22,19 +22,28 @@ _SUBSCRIPT = rf"(?:_(?:\{{\s*(?P<listed>{_NAMES})\s*\}}|(?P<single>{_NAME})))?"
 _SIZE = r"(?:sufficiently\s+(?P<size>large|small)|(?P<other>large|small)\s+enough)"
 _ARROW = r"(?:->|→)"
 _END = r"(?:(?!,|\b(?:for|if|where|depending|and)\b).)+"
+_POSITIVE = r"(?P<positive>\s*>\s*0(?![\w.]))?"
 _PHRASES = {
     "adverb": re.compile(rf"(?:all\s+)?{_SIZE}\s+(?=(?P<names>{_NAMES})\s*(?:\bin\b|∈))"),
-    "size": re.compile(rf",?\s*\bfor\s+(?:all\s+)?{_SIZE}\s+(?P<names>{_NAMES})"),
-    "size after": re.compile(rf",?\s*\bfor\s+(?:all\s+)?(?P<names>{_NAMES})\s+{_SIZE}"),
-    "some": re.compile(rf",?\s*\bfor\s+some\s+(?:constants?\s+)?(?P<names>{_NAMES})(?:\s*>\s*0\b)?"),
+    "size": re.compile(rf",?\s*\bfor\s+(?:all\s+)?{_SIZE}\s+(?P<names>{_NAMES}){_POSITIVE}"),
+    "size after": re.compile(rf",?\s*\bfor\s+(?:all\s+)?(?P<names>{_NAMES}){_POSITIVE}\s+{_SIZE}"),
+    "some": re.compile(
+        rf",?\s*\bfor\s+some\s+(?:(?:(?:universal|absolute|positive)\s+)*constants?\s+)?(?P<names>{_NAMES}){_POSITIVE}"
+    ),
     "depending": re.compile(rf",?\s*\bdepending\s+(?:only\s+)?on\s+(?P<names>{_NAMES})"),
     "as": re.compile(rf",?\s*\bas\s+(?P<limits>{_NAMES}\s*{_ARROW}{_END}(?:(?:,|and)\s*{_NAMES}\s*{_ARROW}{_END})*)"),
 }
-_SIGN = re.compile(rf"(?P<sign>≲|≳|≍|<~|>~){_SUBSCRIPT}|(?P<plain><=|>=|==|!=|[<>=≤≥≠∈])")
+_AFTER_A_PHRASE = re.compile(r"\s*(?:$|,|(?:for|if|where|as|depending)\b)")
+_SIGN = re.compile(rf"(?P<sign>≲|≳|≍|<~|>~){_SUBSCRIPT}|(?P<plain><=|>=|==|!=|[<>=≤≥⩽⩾≠∈])")
 _ORDER = re.compile(rf"(?<![\w'])(?P<order>O|Omega|Ω|Theta|Θ){_SUBSCRIPT}\s*\(")
-_ANY = re.compile(r"[≲≳≍→]|<~|>~|->|(O|Omega|Ω|Theta|Θ)\s*[_(]|sufficiently|enough|for\s+some|depending")
+_OTHER_ORDER = re.compile(r"(?<![\w'])(?:o|Õ|O~|~O|O\u0303|O_tilde|Otilde|ω)(?=\s*\()")
+_ANY = re.compile(
+    r"[≲≳≍→]|<~|>~|->|(\bo|Õ|O~|O\u0303|Otilde|ω|O|Omega|Ω|Theta|Θ)\s*[_(]|sufficiently|enough|for\s+some|depending"
+)
 _SPELLED = {
     "≤": "<=",
+    "⩽": "<=",
+    "⩾": ">=",
     "<": "<=",
     "≥": ">=",
     ">": ">=",
@@ -89,6 +98,10 @@ def _check_limit(domain: Domain, end: Term, written: str) -> None:
     own = domain.hi if end is OO or written.endswith("-") else domain.lo
     if is_infinite(end) and not is_infinite(own) and not own.free:
         raise InputError(f"{domain.name} cannot tend to {end}: its domain ends at {own}")
+    gaps = [a - b for a, b in ((domain.lo, end), (end, domain.hi)) if not (is_infinite(a) or is_infinite(b))]
+    outside = (conjunction([defined(gap), relation(gap, ">")]) for gap in gaps if not gap.free)
+    if not is_infinite(end) and (domain.is_integer or any(is_evident(Goal((), (), claim)) for claim in outside)):
+        raise InputError(f"{domain.name} cannot tend to {end} in its domain")
     if written.endswith(("+", "-")) and own is not end:
         raise InputError(f"{domain.name} -> {written} needs a domain that ends there")
 
@@ -98,10 +111,10 @@ def read_notation(text: str, known: Set[str] = frozenset()) -> Notation | None:
     if not _ANY.search(text):
         return None
     reader = _Reader(text, known)
-    clauses = Clauses.of(reader.without_phrases(" ".join(text.split())))
+    clauses = Clauses.of(reader.without_phrases(" ".join(text.replace("−", "-").split())))
     for name in sorted(known & set(reader.constants)):
         raise InputError(f"{name} already has a meaning in this paper", hint="give the constant another name")
-    claim = reader.claim(clauses.claim, clauses.definitions)
+    claim = reader.claim(clauses.claim, f"{clauses.domains} {clauses.definitions}")
     if not (reader.constants or reader.limits or reader.parameters):
         return None
     names = tuple(reader.constants), tuple(dict.fromkeys(reader.parameters))
@@ -123,6 +136,10 @@ class _Reader:
     def without_phrases(self, text: str) -> str:
         for kind, pattern in _PHRASES.items():
             while match := pattern.search(text):
+                # What is left of `for some C > 1` would join the relation before it.
+                if _depths(text)[match.start()] or not (kind == "adverb" or _AFTER_A_PHRASE.match(text, match.end())):
+                    hint = "put it outside all brackets, and any condition after `if`"
+                    raise InputError(f"`{match[0].strip(', ')}` is not read where it stands", hint=hint)
                 text = f"{text[: match.start()]} {text[match.end() :]}"
                 if kind == "as":
                     for names, end in re.findall(rf"({_NAMES})\s*{_ARROW}({_END})", match["limits"]):
@@ -130,7 +147,8 @@ class _Reader:
                 elif kind in ("some", "depending"):
                     (self.constants if kind == "some" else self.parameters).extend(_names(match["names"]))
                 else:
-                    self.limits |= dict.fromkeys(_names(match["names"]), "oo" if "large" in match.groups() else "0")
+                    small = "0+" if match.groupdict().get("positive") else "0"
+                    self.limits |= dict.fromkeys(_names(match["names"]), "oo" if "large" in match.groups() else small)
         return text
 
     def constant(self, letter: str) -> str:
@@ -139,11 +157,14 @@ class _Reader:
         self.taken.add(name)
         return name
 
-    def claim(self, text: str, definitions: str) -> str:
+    def claim(self, text: str, declarations: str) -> str:
         signs = list(_outermost(_SIGN, text))
         cuts = [0, *(place for match in signs for place in match.span()), len(text)]
         sides = [text[start:stop].strip() for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
-        hidden = {*self.known, *_names(definitions)}
+        hidden = {*self.known, *_names(declarations)}
+        for other in (match[0] for match in _OTHER_ORDER.finditer(text) if match[0] not in hidden):
+            hint = "write the logarithms inside O(...), or give a rate in place of o(...); or define it after `where`"
+            raise InputError(f"{other}(...) is not read", hint=hint)
         orders = [match for match in _ORDER.finditer(text) if match.group()[:-1].strip() not in hidden]
         if not orders and not any(match["sign"] for match in signs):
             return text
@@ -164,12 +185,17 @@ class _Reader:
         head = right[: order.start()].strip() if order else ""
         if order is None or head[-1:] not in ("", "+", "-") or _closing(right, order.end()) != len(right):
             return f"{left} {match['plain']} {right}"
+        if head[:-1].rstrip().endswith(tuple("^*/×·⋅∗÷√+-")):
+            raise InputError(f"{order['order']} is read only as a term of a sum", hint="write e^(-c*n) for some c")
         self.has_order = True
         self.parameters += _names(order["listed"] or order["single"])
         name, size = _SPELLED.get(order["order"], order["order"]), f"abs({right[order.end() : -1]})"
         if sign == "==":
             error = f"abs({left} - ({head[:-1]}))" if head[:-1].strip() else f"abs({left})"
-            lower = [f"{error} >= {self.constant('c')}*{size}"] if name != "O" else []
+            # 1 - Omega(x) is less than 1. Only a bare Omega(x) has no sign.
+            base = head[:-1].strip() or "0"
+            gap = {"+": f"{left} - ({base})", "-": f"{base} - ({left})", "": error}[head[-1:]]
+            lower = [f"{gap} >= {self.constant('c')}*{size}"] if name != "O" else []
             return " and ".join(lower + ([f"{error} <= {self.constant('C')}*{size}"] if name != "Omega" else []))
         if name != ("O" if (sign == "<=") != (head[-1:] == "-") else "Omega") or sign not in ("<=", ">="):
             hint = "write f <= h + O(g), f >= h - O(g), f >= h + Omega(g) or f <= h - Omega(g)"
