@@ -22,6 +22,7 @@ from .terms import (
     PI,
     REAL,
     RELATIONS,
+    ZERO,
     E,
     Term,
     call,
@@ -162,7 +163,21 @@ class _Reader:
             claim = make("defined", self.number(node.parts[0], scope))
         else:
             claim = self.formula(node.parts[0], scope)
+            self.check_has_no_factorial_equation(node.parts[0], scope)
         return Statement(tuple(domains), tuple(hypotheses), claim).formula
+
+    def check_has_no_factorial_equation(self, claim: Node, scope: Scope) -> None:
+        """`n!=1` can be `n! = 1`. Nobody means that in `n!=0`, in `n^2!=2`, or for a real n with no gamma near."""
+        for part in claim.parts if claim.kind in ("and", "or", "group") else ():
+            self.check_has_no_factorial_equation(part, scope)
+        if self.is_wary and claim.kind == "!=" and self.text[claim.at] == "!":
+            last, right = claim.parts
+            while last.kind in ("add", "sub", "mul", "div", "neg"):
+                last = last.parts[-1]
+            kin = {"factorial", "gamma", "Gamma", "Γ"} & {*_names_in(right), *(x.kind for x in _nodes_in(right))}
+            is_touching = not self.text[claim.at - 1].isspace() and last.kind != "pow"
+            if is_touching and (kin or (self.read(last, scope).sort == INT and self.read(right, scope) is not ZERO)):
+                raise self.fail(claim, "'!=' can be read in two ways", "write n != 1, or n! == 1")
 
     def check_can_be_bound(self, node: Node) -> None:
         """`R` needs oo. And since `ℓ` is the name `l`, and `pᵢ` is `pi`, the one would hide the other unseen."""
@@ -275,7 +290,10 @@ class _Reader:
         args = [self.value(part, scope) for part in node.parts]
         if any(arg.sort in ARRAYS for arg in args):
             return self.of_arrays(node, notation.operation, kind, args)
-        return make("sqrt" if kind == "root" else kind, *args)
+        term = make("sqrt" if kind == "root" else kind, *args)
+        if term.op == "num":
+            self.grammar.count_bits(term.value.height_bits(), node.at)
+        return term
 
     def of_arrays(self, node: Node, build: Callable[..., Term], name: str, args: list[Term]) -> Term:
         try:
@@ -310,6 +328,9 @@ class _Reader:
             if noun(arg.sort) != noun(parameter.sort):
                 hint = "" if parameter.sort in ARRAYS else f"declare the parameter as in `f(x: {arg.sort}) = ...`"
                 raise self.fail(part, f"expected {noun(parameter.sort)}, found {noun(arg.sort)}", hint)
+        if bits := _bits(args):
+            count, own_bits = _quotients_in(definition.body)
+            self.grammar.count_bits(count * (bits + own_bits), node.at)
         return definition.at(args) if self.is_wary else definition.filled(args)
 
     def check_arity(self, node: Node, arity: int) -> None:
@@ -318,7 +339,8 @@ class _Reader:
 
     def call(self, node: Node, scope: Scope) -> Term:
         meaning, name = scope.get(node.value), SPELLINGS.get(node.value, node.value)
-        if isinstance(meaning, Term) and not self.calls_are_built_in:
+        is_constant = name in _CONSTANTS and not node.parts  # e() is printed beside a variable e
+        if isinstance(meaning, Term) and not self.calls_are_built_in and not is_constant:
             raise self.fail(node, f"{node.value} is a variable here, not a function", f"write {node.value}*(...)")
         if isinstance(meaning, Definition):
             if self.text[node.at] in "‖⟨[":
@@ -410,6 +432,18 @@ def _identity(domains: Iterable[Node], definitions: Iterable[Node], scope: Scope
     if len(sizes) != 1 or not {"I", "eye"}.isdisjoint((*scope, *(node.value for node in definitions))):
         return []
     return [Node("definition", size.at, (Node("call", size.at, (size,), "eye"),), "I") for size in sizes.values()]
+
+
+def _bits(terms: Iterable[Term]) -> int:
+    """The length of the numbers among them."""
+    return sum(t.value.height_bits() for t in terms if t.op == "num")
+
+
+@lru_cache(maxsize=1024)
+def _quotients_in(body: Term) -> tuple[int, int]:
+    """How many of its parts may fold to a new number, and the length of the longest number in it."""
+    parts = list(subterms(body))
+    return sum(t.op in ("div", "neg") for t in parts), max(_bits([t]) for t in parts)
 
 
 def _unplaced(node: Node) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from flint import fmpq, fmpz
 
+from .functions import SPELLINGS
 from .sorts import ARRAYS, VECTOR
 from .statements import Domain, Statement
 from .terms import RELATIONS, E, Term, num, subterms
@@ -29,8 +30,11 @@ _INFIX = {
 
 def show(term: Term, scope: Iterable[Term] = ()) -> str:
     """`scope` lists other variables that the reader of the text will know, since they may hide `e` or `pi`."""
-    names = {t.value for t in (*subterms(term), *scope) if t.op in ("var", "opaque")}
-    return _Printer(names).at(term, _STATEMENT)
+    return _Printer(_names_in((*subterms(term), *scope)), {}).at(term, _STATEMENT)
+
+
+def _names_in(terms: Iterable[Term]) -> set[str]:
+    return {t.value for t in terms if t.op in ("var", "opaque")}
 
 
 def show_statement(formula: Term) -> str:
@@ -39,7 +43,11 @@ def show_statement(formula: Term) -> str:
     heads = [
         f"{name}({', '.join(f'x{i + 1}' for i in range(n))})" if n else name for name, n in sorted(arities.items())
     ]
-    return show(formula) + (" where " + ", ".join(f"{head} = unknown" for head in heads) if heads else "")
+    names = _names_in(subterms(formula))
+    # Beside a variable gamma, the function is Gamma.
+    spellings = {op: other for other, op in reversed(SPELLINGS.items()) if op in names and other not in names}
+    text = _Printer(names, spellings).at(formula, _STATEMENT)
+    return text + (" where " + ", ".join(f"{head} = unknown" for head in heads) if heads else "")
 
 
 def show_number(value: fmpq) -> str:
@@ -62,8 +70,8 @@ def show_number(value: fmpq) -> str:
 
 
 class _Printer:
-    def __init__(self, names: set[str]) -> None:
-        self.names = names
+    def __init__(self, names: set[str], spellings: dict[str, str]) -> None:
+        self.names, self.spellings = names, spellings
 
     def at(self, term: Term, least: int) -> str:
         text, level = self.text(term)
@@ -95,9 +103,14 @@ class _Printer:
             return self.statement(Statement.of(term)), _STATEMENT
         if op == "diff" and args[1] is args[2]:
             args = args[:2]
-        return f"{term.value or op}({', '.join([self.at(arg, _OR) for arg in args])})", _ATOM
+        return f"{term.value or self.spellings.get(op, op)}({', '.join([self.at(arg, _OR) for arg in args])})", _ATOM
 
     def statement(self, statement: Statement) -> str:
+        names = [domain.name for domain in statement.domains]
+        for index in (index for index, name in enumerate(names) if name in names[:index]):
+            # One list may not give a name two domains.
+            inner = self.statement(statement._replace(domains=statement.domains[index:]))
+            return f"({inner}) for " + ", ".join(map(self.domain, statement.domains[:index]))
         text = self.at(statement.claim, _OR)
         if statement.domains:
             text += " for " + ", ".join(map(self.domain, statement.domains))

@@ -15,6 +15,7 @@ from .terms import RELATIONS
 MAX_LENGTH = 500_000
 MAX_NESTING = 300
 MAX_DECIMAL_EXPONENT = 100_000
+MAX_NUMBER_BITS = 100_000_000  # of all the numbers in one text: each 1e99999 takes 40 kB
 
 KEYWORDS = frozenset({"for", "in", "if", "and", "or", "where"})
 _SYMBOLS = {
@@ -85,7 +86,7 @@ class Grammar:
         self.text, self.tokens, self.index = text, tokens_of(text), 0
         self.is_wary = is_wary  # refuses the spellings whose first reading may not be their author's
         self.token = self.tokens[0]
-        self.nesting = self.open_bars = 0
+        self.nesting = self.open_bars = self.number_bits = 0
         self.repeated = 0  # tokens that stand for themselves once more, as the b of a < b < c does
         self.after_bars: set[str] = set()  # the kinds of token that have followed a |...| in this sum
         self.spellings: dict[str, set[str]] = {}  # of each name, if the text is not ASCII
@@ -347,4 +348,11 @@ class Grammar:
         whole, _, decimals = mantissa.partition(".")
         if len(exponent) > 9 or abs(shift := int(exponent or 0) - len(decimals)) > MAX_DECIMAL_EXPONENT:
             raise self.fail(f"a decimal exponent may reach {MAX_DECIMAL_EXPONENT}", "write a larger one as 10^(...)")
-        return fmpq(fmpz(whole + decimals)) * fmpq(10) ** shift
+        value = fmpq(fmpz(whole + decimals)) * fmpq(10) ** shift
+        self.count_bits(value.height_bits(), self.token.at)
+        return value
+
+    def count_bits(self, bits: int, at: int) -> None:
+        self.number_bits += bits
+        if self.number_bits > MAX_NUMBER_BITS:
+            raise error_at(self.text, at, f"the numbers of a text may have {MAX_NUMBER_BITS} bits", "write 10^(...)")
