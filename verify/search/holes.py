@@ -64,6 +64,10 @@ class Hole:
                 hole = hole.have(formula)[1]
         return hole
 
+    def without(self, *facts: Term) -> Hole:
+        kept = [index for index, fact in enumerate(self.goal.facts) if fact not in facts]
+        return self.apply("generalise", facts=kept, terms=[])[0]
+
     def split(self, condition: Term) -> tuple[Hole, Hole]:
         _, when, unless = self.apply("split", condition=condition)
         return when, unless

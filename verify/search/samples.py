@@ -29,6 +29,7 @@ PRECISION = 384
 NAN = arb("nan")
 ENOUGH = 16
 POOL_SIZES = (72, 600)
+CORNERS = 24
 Column = list[arb]
 Ends = tuple[tuple[Term, bool], ...]  # bounds on one side of a variable, and whether each is strict
 Shape = tuple[tuple[Term, Ends, Ends], ...]
@@ -61,7 +62,8 @@ def sign_of(value: arb) -> int:
 class Pool:
     """Points within the bounds of each variable, and the values of terms at all of them."""
 
-    def __init__(self, shape: Shape, size: int) -> None:
+    def __init__(self, shape: Shape, size: int, in_corners: bool = False) -> None:
+        self.shape = shape
         self.columns: dict[Term, Column] = {}
         self._monomials: dict[Monomial, Column] = {}
         self.size = 1
@@ -78,6 +80,8 @@ class Pool:
                 if len(shape) == 1:
                     drawn = _axis(*ends[0], x.sort == INT, size > POOL_SIZES[0])
                     self.columns, self.size, self.is_moderate = {}, len(drawn), [True] * len(drawn)
+                elif in_corners:
+                    drawn = [_near_an_end(lo, hi, x.sort == INT, random) for lo, hi in ends]
                 else:
                     drawn = [_draw(lo, hi, x.sort == INT, random, i % 3 > 0) for i, (lo, hi) in enumerate(ends)]
                 self.columns[x] = [value for value, _ in drawn]
@@ -215,16 +219,23 @@ def _draw(lo: End, hi: End, is_integer: bool, random: Random, stays_moderate: bo
     return (start + side * distance.mid().floor() if is_integer else (start + side * distance).mid()), is_moderate
 
 
+def _near_an_end(lo: End, hi: End, is_integer: bool, random: Random) -> tuple[arb, bool]:
+    if is_integer or not (lo and hi):
+        return _draw(lo, hi, is_integer, random, stays_moderate=True)
+    near, far = random.sample((lo[0], hi[0]), 2)
+    return (near + (far - near) * 2.0 ** -random.uniform(70, 80)).mid(), False
+
+
 @lru_cache(maxsize=256)
-def _pool(shape: Shape, size: int) -> Pool:
-    return Pool(shape, size)
+def _pool(shape: Shape, size: int, in_corners: bool = False) -> Pool:
+    return Pool(shape, size, in_corners)
 
 
 class Samples:
     """The points of a pool at which the facts hold. With one variable they are in ascending order."""
 
     def __init__(self, pool: Pool, facts: Sequence[Term]) -> None:
-        self.pool = pool
+        self.pool, self.facts = pool, facts
         self.indices = [i for i in range(pool.size) if all(pool.columns[x][i].is_finite() for x in pool.variables)]
         for fact in facts:
             if fact.op in RELATIONS:
@@ -265,6 +276,11 @@ class Samples:
         """Whether the term is zero, to all appearances, at a moderate point."""
         pairs = zip(self.values(term), self.moderate, strict=True)
         return any(is_moderate and value.contains(0) and value.rad() < 1e-100 for value, is_moderate in pairs)
+
+    @cached_property
+    def corners(self) -> Samples:
+        """Points at which every variable is very near an end. Random ones seldom are."""
+        return Samples(_pool(self.pool.shape, CORNERS, True), self.facts)
 
     @cached_property
     def moderate(self) -> list[bool]:

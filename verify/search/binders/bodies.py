@@ -109,6 +109,20 @@ class Body(Span):
         weight = substitute(self.body, {part: ONE})
         return weight if self.algebra.are_equal(self.body, weight * part) else None
 
+    def factors(self) -> list[Term]:
+        """Those of the body as it is written, with the ones that divide it as reciprocals."""
+
+        def of(t: Term, is_below: bool) -> list[Term]:
+            if t.op in ("mul", "div"):
+                return of(t.args[0], is_below) + of(t.args[1], is_below != (t.op == "div"))
+            return [t**-1 if is_below else t]
+
+        return of(self.body, False)
+
+    def factored(self, term: Term) -> Term:
+        """A term that does not vary, with common factors cancelled."""
+        return polys.product_term(*self.outer.factor(self.outer.normal(term)))
+
     def slope(self, p: Poly) -> Poly:
         return slope_of(self.algebra, term_of(p), self.x)
 

@@ -72,7 +72,7 @@ def evaluate_if_possible(term: Term, rewriting: Rewriting) -> None:
         start.reopen()
 
 
-def _evaluate(term: Term, hole: Hole) -> None:
+def evaluate_total(term: Term, hole: Hole) -> None:
     evaluate_if_possible(term, Rewriting(hole))
 
 
@@ -87,7 +87,7 @@ def by_body(body: Body, op: str, name: str, other: Term, *, may_stay: bool = Fal
     """By another body. If its sum has no closed form, it `may_stay` as it is."""
     if body.samples.allows(relation(body.body, op, other)):
         binder = body.of(other)
-        yield Bound(name, binder, binder, compare_bodies, partial(_evaluate, binder), may_stay)
+        yield Bound(name, binder, binder, compare_bodies, partial(evaluate_total, binder), may_stay)
 
 
 def may_be_integrated(body: Body) -> bool:
@@ -127,7 +127,7 @@ def _by_blocks(body: Body, binder: Term, offset: Term, slope: Term) -> Iterator[
         line = term if slope is ZERO else term + body.at(slope, k) * (inner.x - k - offset - ONE / 2)
         compare_bodies(step, inner.of(line))
 
-    yield Bound(f"the integral {whole}", whole, whole, compare, partial(_evaluate, whole))
+    yield Bound(f"the integral {whole}", whole, whole, compare, partial(evaluate_total, whole))
 
 
 def by_freezing(body: Body, op: str) -> Iterator[Bound]:
@@ -175,10 +175,10 @@ def by_decay(body: Body, op: str) -> Iterator[Bound]:
                 value = apply_exact(Rewriting.of_term(body.goal, exact), exact)
             except Rejected:
                 continue
-            yield Bound(f"decay at the rate {c}", exact, value, compare_bodies, partial(_exactly, exact))
+            yield Bound(f"decay at the rate {c}", exact, value, compare_bodies, partial(evaluate_exact, exact))
 
 
-def _exactly(exact: Term, hole: Hole) -> None:
+def evaluate_exact(exact: Term, hole: Hole) -> None:
     apply_exact(Rewriting(hole), exact)
 
 

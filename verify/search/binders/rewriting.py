@@ -116,6 +116,11 @@ def or_in_cases(run: Callable[[Hole], object], hole: Hole) -> None:
         sign = algebra_of(hole.goal.facts).sign_of(question.term)
         seen = samples_of(hole.goal).strict_sign(question.term) or sign
         condition = relation(question.term, ">" if sign & seen & POSITIVE or not sign & NEGATIVE else "<")
+    take_case(condition, hole)
+
+
+def take_case(condition: Term, hole: Hole) -> None:
+    """Proves the condition if the samples vouch for it, and else splits on it."""
     if condition in hole.goal.facts or negation(condition) in hole.goal.facts:
         raise Rejected(f"{condition} is settled, to no avail")
     samples, gap = samples_of(hole.goal), margin(condition)[0]

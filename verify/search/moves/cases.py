@@ -13,12 +13,13 @@ from ...kernel.algebra import polys
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE, ZERO_SIGN
 from ...kernel.algebra.polys import term_of
 from ...kernel.statements import Domain, Statement
-from ...kernel.terms import INT, RELATIONS, Term, call, fresh, negation, relation, substitute, subterms, var
+from ...kernel.terms import INT, OO, RELATIONS, Term, call, fresh, margin, negation, relation, substitute, subterms, var
 from ..holes import Hole
-from ..problem import CASES, CLOSING, GENERAL, MIXED, SIGNED, Option, Problem, move
+from ..problem import AS_WRITTEN, CASES, CLOSING, GENERAL, INEQUALITIES, MIXED, SIGNED, Option, Problem, move
 from ..shapes import difficulty
 from .factors import named_zero, split_at_zero
 
+KINKS = ("abs", "min", "max")
 MAX_MODULUS = 12
 FEW_VALUES = 40
 MANY_VALUES = 2_000
@@ -33,7 +34,7 @@ def _unresolved(problem: Problem) -> list[Term]:
 @move(*SIGNED, "!=", order=CASES)
 def kinks(problem: Problem) -> Iterator[Option]:
     for t in _unresolved(problem):
-        if t.op in ("abs", "min", "max"):
+        if t.op in KINKS:
             gap = _gap(problem, t)
             # A bound on a variable is of more use than the sign of a transcendental term.
             if difficulty([gap])[0] and named_zero(problem, gap):
@@ -44,13 +45,84 @@ def kinks(problem: Problem) -> Iterator[Option]:
 
 @move(*SIGNED, "!=", order=CASES - 2)
 def branches(problem: Problem) -> Iterator[Option]:
-    """Outer conditions first, since they guard what is inside."""
-    for t in reversed(_unresolved(problem)):
-        if t.op == "piecewise":
-            pieces = [p for p in subterms(t.args[0]) if p.op in RELATIONS and not _is_settled(problem, p)]
-            condition = pieces[0] if pieces else t.args[0]
-            yield Option(f"whether {condition}", methodcaller("split", condition), 0, commits=True)
+    """Outer conditions first, since they guard what is inside. Before a compound equation, those on one variable."""
+    conditions = [_open_condition(problem, t) for t in reversed(_unresolved(problem)) if t.op == "piecewise"]
+    if conditions and conditions[0].op == "==" and not _is_plain(conditions[0]):
+        conditions = [*filter(_is_plain, conditions), *conditions]
+    for condition in conditions[:1]:
+        yield from _whether(problem, condition)
+
+
+def _open_condition(problem: Problem, piecewise: Term) -> Term:
+    pieces = (p for p in subterms(piecewise.args[0]) if p.op in RELATIONS and not _is_settled(problem, p))
+    return next(pieces, piecewise.args[0])
+
+
+def _is_plain(condition: Term) -> bool:
+    return condition.op in RELATIONS and all(side.op in ("var", "num") for side in condition.args)
+
+
+def _whether(problem: Problem, condition: Term) -> Iterator[Option]:
+    """A case in which a compound equation holds has no samples, so it is kept small, or shown to be empty."""
+    if condition.op == "==" and not _is_plain(condition):
+        gap = margin(condition)[0]
+        if (turn := _inner_turn(problem, gap)) is not None:
+            yield Option(f"whether {turn}", methodcaller("split", turn), 0, commits=True)
             return
+        if (face := _touching_face(problem, gap)) is not None:
+            yield Option(f"{face[0]} = {face[2]} apart", methodcaller("without_face", *face), 0, commits=True)
+            return
+    yield Option(f"whether {condition}", methodcaller("split", condition), 0, commits=True)
+
+
+def _inner_turn(problem: Problem, term: Term) -> Term | None:
+    """The condition that settles the innermost kink of a term. As a fact it must come before those about the term."""
+    atoms = polys.atoms_of(problem.algebra.normal(term))
+    kinks = (t for t in subterms(*atoms) if t.op in KINKS and t.free <= set(problem.goal.variables))
+    return next((relation(_gap(problem, t), ">=") for t in kinks), None)
+
+
+def _touching_face(problem: Problem, term: Term) -> tuple[Term, str, Term] | None:
+    """A closed face of the domain, if the term keeps one sign and may vanish only for the sake of such faces."""
+    if problem.samples.strict_sign(term) not in (POSITIVE, NEGATIVE):
+        return None
+    for x in (x for x in problem.variables[::-1] if x in term.free and x.sort != INT):
+        for op, bounds in zip("><", problem.algebra.facts.bounds.get(x, ((), ())), strict=True):
+            for end in (term_of(bound.value) for bound in bounds if not bound.is_strict):
+                if not problem.algebra.signs.shows(relation(x, op, end)):
+                    return x, op, end
+    return None
+
+
+@move(*SIGNED, "!=", order=AS_WRITTEN + 0.5)
+def kinks_among_the_facts(problem: Problem) -> Iterator[Option]:
+    """A hypothesis is read once, when it is met. So one with a kink is split into cases, and stated anew in each."""
+    algebra = problem.algebra
+    if any(t.op == "piecewise" for t in problem.parts):
+        return  # these facts are likely to be the conditions under which the claim is defined
+    for fact in problem.goal.facts:
+        if fact.op not in RELATIONS or not _has_kink(fact) or fact not in problem.hypotheses:
+            continue
+        term, op = margin(fact)
+        plain = term_of(algebra.normal(term))
+        pieces = [t for t in subterms(plain) if t.op == "piecewise" and t.free <= set(problem.goal.variables)]
+        if pieces:
+            yield from _whether(problem, _open_condition(problem, pieces[-1]))
+        elif (turn := _inner_turn(problem, term)) is not None:
+            yield Option(f"whether {turn}", methodcaller("split", turn), 1)
+        elif not _has_kink(plain):
+            yield Option(f"restate {fact}", partial(_restated, fact, relation(plain, op)), 0, commits=True)
+        return
+
+
+def _has_kink(term: Term) -> bool:
+    return any(t.free and t.op in (*KINKS, "piecewise") for t in subterms(term))
+
+
+def _restated(old: Term, new: Term, hole: Hole) -> None:
+    lemma, hole = hole.have(new)
+    lemma.stated().conclude_from(old)
+    hole.without(old)
 
 
 def _is_settled(problem: Problem, condition: Term) -> bool:
@@ -66,21 +138,28 @@ def _gap(problem: Problem, kink: Term) -> Term:
 def kinks_not_reached(problem: Problem) -> Iterator[Option]:
     """A kink whose argument keeps one sign: prove that. And `abs(u) <= v` is two claims with no hypothesis."""
     for t in _unresolved(problem):
-        if t.op in ("abs", "min", "max"):
+        if t.op in KINKS:
             gap = _gap(problem, t)
             sign = problem.samples.strict_sign(gap)
             fact = relation(gap, ">=" if sign == POSITIVE else "<=")
             if sign in (POSITIVE, NEGATIVE) and fact not in problem.goal.facts:
                 yield Option(f"{fact}", methodcaller("knowing", fact), 0)
             elif sign == MIXED and problem.op in (">", ">=") and t in problem.atoms:
-                yield from _branch_by_branch(problem, t, gap)
+                yield from _branch_by_branch(problem, term_of(problem.poly), t, gap)
             return
 
 
-def _branch_by_branch(problem: Problem, kink: Term, gap: Term) -> Iterator[Option]:
+@move(*INEQUALITIES, order=CASES - 1.2)
+def size_of_a_series(problem: Problem) -> Iterator[Option]:
+    """As it is written, since the normal form moves the first terms out of a tail."""
+    for t in problem.parts:
+        if t.op == "abs" and any(part.op == "sum" and part.args[3] is OO for part in subterms(t)):
+            yield from _branch_by_branch(problem, problem.term, t, t.args[0])
+
+
+def _branch_by_branch(problem: Problem, term: Term, kink: Term, gap: Term) -> Iterator[Option]:
     branches = (kink.args[0], -kink.args[0]) if kink.op == "abs" else kink.args
-    margin = term_of(problem.poly)
-    claims = [relation(substitute(margin, {kink: branch}), problem.op) for branch in branches]
+    claims = [relation(substitute(term, {kink: branch}), problem.op) for branch in branches]
     allowed = [claim for claim in claims if problem.samples.allows(claim)]
 
     def run(hole: Hole) -> None:
@@ -91,7 +170,7 @@ def _branch_by_branch(problem: Problem, kink: Term, gap: Term) -> Iterator[Optio
     if len(allowed) == 2:
         yield Option("both branches", run, 0)
     for claim in allowed if len(allowed) == 1 else ():
-        excess = relation(margin - claim.args[0], ">=")
+        excess = relation(term - claim.args[0], ">=")
         yield Option("one branch", methodcaller("combine", [claim], [excess]), 0)
 
 
@@ -109,6 +188,9 @@ def zero_bases(problem: Problem) -> Iterator[Option]:
         for edge in edges:
             sign = sign_of(edge)
             if sign & ZERO_SIGN and sign != ZERO_SIGN:
+                if (turn := _inner_turn(problem, edge)) is not None:
+                    yield Option(f"whether {turn}", methodcaller("split", turn), 0, commits=True)
+                    return
                 is_one_sided = sign & MIXED != MIXED or problem.samples.strict_sign(edge) != MIXED
                 yield Option(f"whether {edge} vanishes", partial(_off_zero, problem, edge), 0, commits=is_one_sided)
                 return

@@ -8,13 +8,16 @@ from functools import lru_cache, partial
 from ...kernel.errors import Rejected
 from ...kernel.goals import Goal
 from ...kernel.limits import NeedsSign
-from ...kernel.terms import RELATIONS, TRUE, Term, subterms
+from ...kernel.terms import OO, RELATIONS, TRUE, ZERO, Term, is_infinite, substitute, subterms
 from ..binders import sampling  # noqa: F401 (enters the samplers)
-from ..binders.bodies import binders_in, has_binder
+from ..binders.bodies import Body, binders_in, has_binder, is_opaque
 from ..binders.closed_forms import Proposer, evaluate, evaluate_some
+from ..binders.occurrences import open_binders
 from ..binders.rewriting import NeedsCase, Rewriting, or_in_cases
 from ..binders.symbolic import ask_sympy
-from ..problem import AS_WRITTEN, GENERAL, SIGNED, Option, Problem, move
+from ..holes import Hole
+from ..problem import AS_WRITTEN, GENERAL, INEQUALITIES, SIGNED, Option, Problem, move
+from ..shapes import difficulty
 from .cases import short_ranges
 
 
@@ -53,6 +56,29 @@ def closed_forms(problem: Problem) -> Iterator[Option]:
 @move(*SIGNED, "!=", order=GENERAL + 5, depth=2)
 def closed_forms_by_sympy(problem: Problem) -> Iterator[Option]:
     yield from _closed_forms(problem, ask_sympy)
+
+
+@move(*INEQUALITIES, order=AS_WRITTEN + 2.6, depth=1)
+def remainder(problem: Problem) -> Iterator[Option]:
+    """A partial sum is the whole series less its tail, which serves if the claim has the value of that series."""
+    for binder in open_binders(problem):
+        body = Body(problem.goal, binder)
+        if body.op != "sum" or any(map(is_infinite, body.ends)) or not body.hi.free or is_opaque(binder):
+            continue
+        if not body.hi.free.isdisjoint(body.body.free | body.lo.free) or difficulty([problem.term])[0] < 2:
+            continue
+        whole = body.of(body.body, body.lo, OO)
+        value = _rehearsed(problem.goal, whole, None)
+        if value is not None and value is not whole:
+            before, after = (problem.algebra.normal(substitute(problem.term, {binder: t})) for t in (ZERO, value))
+            if len(after) < len(before):
+                yield Option(f"{value} less a tail", partial(_as_remainder, binder), -2)
+
+
+def _as_remainder(binder: Term, hole: Hole) -> None:
+    rewriting = Rewriting(hole)
+    whole = rewriting.apply("widen", binder, lo=binder.args[2], hi=OO).args[0]
+    evaluate(rewriting, whole)
 
 
 @move("==", order=AS_WRITTEN - 0.5)

@@ -17,6 +17,8 @@ from ..problem import AS_WRITTEN, CLOSING, INEQUALITIES, Option, Problem, move
 from .contacts import inner_contacts
 
 LEAVES = {0: 24, 1: 150, 2: 1_500, 4: 30_000}  # by cost
+LEAVES_PER_WORK = 8
+CORNER_COST = 3  # where the margin tends to 0, only exact arithmetic at the ends can close a box
 
 
 @move(*INEQUALITIES, order=CLOSING)
@@ -59,6 +61,14 @@ def has_margin(problem: Problem) -> bool:
     return not any(inner_contacts(problem))
 
 
+def _is_tight_in_a_corner(problem: Problem) -> bool:
+    if len(problem.goal.variables) < 2 or not len(problem.samples):
+        return False
+    sizes = sorted(abs(v).mid() for v in problem.samples.values(problem.term) if v.is_finite())
+    at_corners = problem.samples.corners.values(problem.term)
+    return bool(sizes) and any(abs(v) < sizes[len(sizes) // 4] * 1e-13 for v in at_corners)
+
+
 def is_bounded(problem: Problem, variables: list[Term]) -> bool:
     return all(None not in problem.algebra.signs.numeric_bounds(polys.single(x)) for x in variables)
 
@@ -69,6 +79,7 @@ def bisect(problem: Problem, leaves: int, hole: Hole) -> None:
     proof = prove_on_box(hole.goal, problem.search.budget, max_leaves=leaves)
     problem.search.budget.check()
     if proof is None:
+        problem.search.work += leaves * problem.term.size // LEAVES_PER_WORK
         raise Rejected("bisection did not finish")
     hole.fill(proof)
 
@@ -77,6 +88,7 @@ def bisect(problem: Problem, leaves: int, hole: Hole) -> None:
 def bisection(problem: Problem) -> Iterator[Option]:
     is_compact = is_bounded(problem, problem.variables)
     if problem.variables and (is_compact or len(problem.variables) == 1) and has_margin(problem):
+        extra = CORNER_COST * _is_tight_in_a_corner(problem)
         for cost, leaves in LEAVES.items():
             if is_compact or not cost:
-                yield Option(f"bisect, {leaves} leaves", partial(bisect, problem, leaves), cost)
+                yield Option(f"bisect, {leaves} leaves", partial(bisect, problem, leaves), cost + extra)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from operator import methodcaller
 from typing import NamedTuple
 
@@ -25,12 +26,12 @@ from ...kernel.terms import (
     relation,
     substitute,
 )  # fmt: skip
-from ..binders import bounds
+from ..binders import bounds, majorants, peaks
 from ..binders.bodies import Body, is_opaque
 from ..binders.bounds import Bound, simplified
 from ..binders.closed_forms import evaluate, value_of
 from ..binders.occurrences import new_variable, open_binders, rate_in, second_look
-from ..binders.rewriting import Rewriting, axiom_instance
+from ..binders.rewriting import NeedsCase, Rewriting, axiom_instance, take_case
 from ..binders.tilting import by_widening
 from ..holes import Hole
 from ..problem import AS_WRITTEN, INEQUALITIES, SIGNED, Option, Problem, move
@@ -74,6 +75,7 @@ def _candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site
     families: list[Callable[[], Iterator[Bound]]] = []
     if body.op == "prod":
         families += [partial(bounds.by_exponential, body)] if op == "<=" else []
+        families += [partial(peaks.by_weierstrass, body)] if op == ">=" else []
     elif is_opaque(body.body):
         families += [partial(bounds.by_hypotheses, body, op)]
     elif op != "==":
@@ -87,6 +89,22 @@ def _candidates(site: Site, op: str, target: Term | None) -> Iterator[tuple[Site
         yield from ((site, bound, -1) for bound in _until_rejected(family))
     if op != "==" and bounds.may_be_integrated(body):
         yield from _sharper_integrals(site, body, op)
+    if op != "==" and not is_opaque(body.body) and (size := majorants.size_of_alternating(body)) is not None:
+        rest = site.after(methodcaller("average", site.binder))
+        means = Body(rest.problem.goal, rest.binder)
+        family = partial(majorants.by_alternation, means, body.at(size, means.x), op)
+        yield from ((rest, bound, -1) for bound in _until_rejected(family))
+    for family in _rarer_families(body, op):
+        yield from ((site, bound, -1) for bound in _until_rejected(family))
+
+
+def _rarer_families(body: Body, op: str) -> Iterator[Callable[[], Iterator[Bound]]]:
+    if op == "==" or body.op == "prod" or is_opaque(body.body):
+        return
+    if op == "<=" and bounds.may_be_integrated(body):
+        yield from (partial(family, body) for family in (peaks.by_peak, peaks.by_halves))
+    for family in majorants.FAMILIES:
+        yield partial(family, body, op)
 
 
 def _sharper_integrals(site: Site, body: Body, op: str) -> Iterator[tuple[Site, Bound, int]]:
@@ -127,14 +145,29 @@ def _options(site: Site, candidates: Candidates = _candidates) -> Iterator[Optio
     if op is None or (op == "==" and not is_linear):
         return
     target = -substitute(site.problem.term, {site.binder: ZERO}) / term_of(rate) if is_linear else None
-    offered = 0
-    for place, bound, cost in candidates(site, op, target):
+    offered, asked = 0, set()
+    unevaluated: list[tuple[Site, Bound, int]] = []
+
+    def last_resort() -> Iterator[tuple[Site, Bound, int]]:
+        """An integral that has no plain value is still easier than a sum."""
+        for place, bound, _ in () if offered else unevaluated[:1]:
+            yield place, bound._replace(may_stay=True), 1
+
+    for place, bound, cost in chain(candidates(site, op, target), last_resort()):
         problem = place.problem
         problem.search.budget.check()
         if not problem.samples.allows(relation(substitute(problem.term, {place.binder: bound.total}), ">=")):
             continue
         problem.search.work += EVALUATION_WORK
-        if (value := _value(problem.goal, bound)) is None:
+        try:
+            value = _value(problem.goal, bound)
+        except NeedsCase as question:
+            if question.condition not in asked:
+                asked.add(question.condition)
+                yield Option(f"whether {question.condition}", partial(take_case, question.condition), len(asked))
+            continue
+        if value is None:
+            unevaluated += [(place, bound, cost)] * (site.binder.op == "sum" and bound.total.op == "integral")
             continue
         weaker = substitute(problem.term, {place.binder: value})
         is_strict = problem.op == ">" and problem.samples.touches_zero(weaker)
@@ -151,7 +184,9 @@ def _value(goal: Goal, bound: Bound) -> Term | None:
     try:
         algebra = algebra_of(goal.facts)
         return algebra.argument(algebra.normal(value_of(goal, bound.total)))
-    except Rejected:
+    except Rejected as failure:
+        if isinstance(failure, NeedsCase) and not bound.may_stay:
+            raise
         return bound.total if bound.may_stay else None
 
 

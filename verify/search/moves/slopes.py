@@ -147,6 +147,19 @@ def monotone_as_it_stands(problem: Problem) -> Iterator[Option]:
                 yield Option(f"monotone {form}", partial(_monotone, form, form.sign == POSITIVE), 0)
 
 
+@move(*INEQUALITIES, order=NORMAL_FORM - 1, depth=1)
+def two_values_of_one_function(problem: Problem) -> Iterator[Option]:
+    """f(x) - f(y), where y is an end of the range of x. Clearing denominators would mix the two variables."""
+    for x in (x for x in problem.variables if x.sort != INT and len(problem.variables) > 1):
+        for side in (0, 1):
+            y = range_of(problem, x).end(side).term
+            if y.op == "var" and y in problem.variables and problem.samples.vanishes(substitute(problem.term, {x: y})):
+                form = Form(problem, x, ())
+                if form.sign == (POSITIVE, NEGATIVE)[side] and y not in term_of(form.slope).free:
+                    yield Option(f"monotone {form}", partial(_monotone, form, side == 0), -2)
+                    return
+
+
 def _monotone(form: Form, rising: bool, hole: Hole) -> None:
     rival = range_of(form.problem, form.x).rivals.get(0 if rising else 1)
     for case in hole.split(rival) if rival else (hole,):

@@ -88,6 +88,9 @@ def rearranged(problem: Problem) -> Iterator[Option]:
         if body.op == "prod" and body.samples.allows(relation(body.body, ">")):
             is_positive = body.algebra.sign_of(body.body) == POSITIVE
             yield Option("logarithms of the factors", partial(_exponentiate, binder), -1 if is_positive else 1)
+            is_small = body.samples.strict_sign(body.body - 1) == NEGATIVE
+            if is_small and problem.likely_sign(rate_in(problem, binder)[0]) == POSITIVE:
+                yield Option("logarithms of their reciprocals", partial(_exponentiate_inverted, binder), -1)
         inner = [t for t in outer_binders(body.body) if t.op == "sum" and body.varies(t)]
         if body.op == "sum" and len(inner) == 1 and not any(map(is_infinite, (*body.ends, *inner[0].args[2:]))):
             row, weight = Body(body.inner, inner[0]), body.weight_of(inner[0])
@@ -97,6 +100,13 @@ def rearranged(problem: Problem) -> Iterator[Option]:
 
 def _exponentiate(product: Term, hole: Hole) -> None:
     Rewriting(hole).apply("exponentiate", product)
+
+
+def _exponentiate_inverted(product: Term, hole: Hole) -> None:
+    """Bounds on a sum look for positive terms."""
+    rewriting = Rewriting(hole)
+    logarithms = rewriting.body(rewriting.apply("exponentiate", product).args[0])
+    rewriting.apply("linearity", logarithms.binder, weights=[-ONE], parts=[logarithms.of(-logarithms.body)])
 
 
 def _exchanged(body: Body, row: Body, weight: Term) -> Term | None:

@@ -13,7 +13,7 @@ from ...kernel.algebra import algebra_of, polys
 from ...kernel.algebra.core import is_sum
 from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import Poly, scale, subtract, term_of
-from ...kernel.terms import Term, num, relation
+from ...kernel.terms import Term, call, num, relation
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import GENERAL, INEQUALITIES, MIXED, SIGNED, SPECIFIC, Option, Problem, move
@@ -63,6 +63,27 @@ def _by_logarithms(problem: Problem, small: Poly, large: Poly, hole: Hole) -> No
         hole, trivial = hole.split(relation(a, ">"))
         trivial.combine([relation(b, problem.op)], [relation(a, "<=")])
     hole.axiom(f"log_reflects_{_SUFFIX[problem.op]}", a, b)
+
+
+@move(*INEQUALITIES, order=SPECIFIC - 1.5)
+def logarithms_of_a_hypothesis(problem: Problem) -> Iterator[Option]:
+    """For a claim about exponents, from a comparison of two powers."""
+    if any(atom.op == "exp" and atom.free for atom in problem.atoms):
+        return
+    for fact in (fact for fact in problem.hypotheses if fact.op in ("<", "<=", ">", ">=")):
+        small, large = fact.args if fact.op[0] == "<" else fact.args[::-1]
+        forms = [problem.algebra.normal(side) for side in (small, large)]
+        has_power = any(atom.op == "exp" and atom.free for p in forms for atom in polys.atoms_of(p))
+        if has_power and all(len(p) == 1 and problem.algebra.sign(p) == POSITIVE for p in forms):
+            yield Option(f"logarithms of {fact}", partial(_fact_in_logarithms, problem, fact, small, large), -1)
+
+
+def _fact_in_logarithms(problem: Problem, fact: Term, small: Term, large: Term, hole: Hole) -> None:
+    logarithms = [term_of(problem.algebra.normal(call("log", side))) for side in (small, large)]
+    name = "exp_reflects_" + _SUFFIX[fact.op.replace("<", ">")]
+    *_, exponentiated, rest = hole.apply("axiom", name=name, values=logarithms)
+    exponentiated.stated().conclude_from(fact)
+    rest.without(fact)
 
 
 @move(*SIGNED, order=SPECIFIC + 5)
