@@ -13,7 +13,7 @@ DOMAINS = " for n in 0..1, x in [2, 3]"
 @pytest.mark.parametrize(
     "claim",
     [
-        "n!=1", "3!=6", "x + n!=1", "x - n!=1", "x*n!=1", "x/n!=1", "x*-n!=1", "(n + 1)!=2", "x > 0 and n!=1",
+        "n!=1", "n!=n", "3!=6", "x + n!=1", "x - n!=1", "x*n!=1", "x/n!=1", "x*-n!=1", "(n + 1)!=2", "x > 0 and n!=1",
         "x > 0 or (n!=1)", "x!=gamma(x + 1)", "x!=Gamma(x + 1)", "x!=Γ(x + 1)", "x!=x*(x - 1)!",
     ],
 )  # fmt: skip
@@ -27,8 +27,9 @@ def test_a_factorial_equation_is_not_read_as_an_inequation(claim):
 @pytest.mark.parametrize(
     "text",
     [
-        *(claim + DOMAINS for claim in ("n!=0", "x!=1", "n + x!=1", "n^2!=2", "x!=n", "n≠1", "n !=1", "n<1")),
+        *(claim + DOMAINS for claim in ("n!=0", "x!=1", "n + x!=1", "-n^2!=2", "x!=n", "n≠1", "n !=1", "n<1")),
         f"x > 0{DOMAINS} if n!=1",
+        f"piecewise(n!=1, 1, 0) >= 0{DOMAINS}",
     ],
 )
 def test_an_inequation_that_nobody_means_otherwise_is_read(text):
