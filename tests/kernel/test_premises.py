@@ -13,7 +13,7 @@ from verify.kernel import calculus, definedness
 from verify.kernel.errors import Rejected
 from verify.kernel.evident import opened
 from verify.kernel.goals import Goal
-from verify.kernel.parser import parse, parse_term, scope_of
+from verify.kernel.parser import parse_term, scope_of
 from verify.kernel.terms import BOOL, var
 
 CASES = re.findall(r"^(\w.*)\n((?:  .*\n)*)", Path(__file__).with_name("premises.txt").read_text("utf-8"), re.MULTILINE)
@@ -46,7 +46,7 @@ def answer(case):
     try:
         if name in QUESTIONS:
             return list(map(str, QUESTIONS[name](parse_term(text, SCOPE))))
-        goal = Goal((), (), parse(text).formula)
+        goal = Goal((), (), parse_term(text))
         goal = goal if name == "intro" else opened(goal)
         return [described(premise, goal) for premise in applied(name, goal, ";".join(choices))]
     except Rejected as error:

@@ -64,3 +64,13 @@ def test_what_sympy_allows_and_the_language_does_not_is_refused():
         statement_text(sympy.Function("1+exp")(x) > 1)
     with pytest.raises(InputError, match="no counterpart"):
         statement_text(sympy.Derivative(x**3, (x, n)) > 0)
+
+
+def test_a_sympy_name_is_not_taken_for_a_built_in():
+    x, e = sympy.symbols("x e")
+    with pytest.raises(InputError, match="symbol e has no domain"):
+        statement_text(e > 2)
+    with pytest.raises(InputError, match="name of a built-in"):
+        statement_text(sympy.Function("gamma")(x) > 0, {x: "[1, 2]"})
+    text = statement_text(x < sympy.E, {e: "[0, 1]", x: sympy.Interval(0, sympy.E)}, [x < sympy.E, e > 0])
+    assert text == "x < e() for e in [0, 1], x in [0, e()] if x < e(), e > 0"

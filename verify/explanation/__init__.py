@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ..certificates.format import Certificate
+from ..certificates.readings import read_statement
 from ..certificates.steps import read_steps, reader
 from ..kernel.goals import Goal, Proof
-from ..kernel.parser import parse
 from ..kernel.statements import Statement
 from .steps import Line, Step, lines_of
 
@@ -24,7 +24,7 @@ def explain_proof(statement: Statement, proof: Proof) -> Iterator[Line]:
 
 def explain_certificate(certificate: Certificate) -> Iterator[Line]:
     """Of a certificate that replays, and that proves its statement."""
-    goal = Goal.of(parse(certificate.statement).formula)
+    goal = Goal.of(read_statement(certificate)[1].formula)
     return _whole(Step(goal, read_steps(certificate.proof)[0], reader(certificate.symbols)))
 
 

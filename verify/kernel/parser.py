@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache, partial, reduce
 from graphlib import CycleError, TopologicalSorter
@@ -43,7 +44,8 @@ _BOUND_SORT = {"sum": INT, "prod": INT, "integral": REAL}
 _DOMAIN_SORT = {"..": INT, "vector": VECTOR, "matrix": MATRIX}
 _OTHER_CALLS = ("diff", "piecewise", "integer", "defined", "holds")
 _CALLS = (*FUNCTIONS, *ABBREVIATIONS, *SPELLINGS, *_BOUND_SORT, *_OTHER_CALLS, *notation.ARRAY_FUNCTIONS)
-_SPELLED = frozenset({"var", *_CONSTANTS, *_CALLS})
+BUILT_IN = frozenset({*_CONSTANTS, *_CALLS})
+_SPELLED = BUILT_IN | {"var"}
 
 
 def parse(text: str, scope: Scope | None = None) -> Statement:
@@ -120,6 +122,8 @@ class _Reader:
             formula = self.statement(node, outer, definitions, is_expression=sort == REAL)
             if sort is not None and (outer or definitions):
                 self.check_unknowns_are_distinct(node, formula)
+            if sort is not None and self.is_wary:
+                self.check_variables_are_distinct(node, formula)
             return formula
         except TooLarge as error:
             raise InputError(str(error)) from None
@@ -188,6 +192,12 @@ class _Reader:
         others = self.grammar.spellings.get(name, set()) if name in _CONSTANTS or name in _CALLS else {first}
         for other in sorted(others - {typed}) if self.is_wary else ():
             raise self.fail(node, f"{typed} and {other} are the same name", "rename one")
+
+    def check_variables_are_distinct(self, node: Node, formula: Term) -> None:
+        """A witness gives one value to each name, and a claim that is a statement adds its variables to them."""
+        for name, count in Counter(domain.name for domain in Statement.of(formula).domains).items():
+            if count > 1:
+                raise self.fail(node, f"{name} is given two domains", "rename one")
 
     def check_unknowns_are_distinct(self, node: Node, formula: Term) -> None:
         """With `e = unknown`, the false `exp(1) == e` would be printed as a true statement."""

@@ -13,7 +13,7 @@ from .goals import Proof
 from .intervals import Interval
 from .printer import show, show_number
 from .statements import Statement
-from .terms import INT, NEGATED, REAL, Term, conjunction, is_infinite, make, negation, substitute
+from .terms import INT, NEGATED, REAL, Term, conjunction, is_infinite, make, negation, substitute, var
 from .values import Value, as_interval
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Witness(NamedTuple):
 
     @property
     def texts(self) -> dict[str, str]:
-        return {name: show(value) for name, value in self.point.items()}
+        return {name: show(value, map(var, self.point)) for name, value in self.point.items()}
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {"verdict": self.verdict, "point": self.texts}

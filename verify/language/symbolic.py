@@ -13,7 +13,7 @@ from sympy.core.function import AppliedUndef
 
 from verify.kernel.errors import InputError
 from verify.kernel.functions import FUNCTIONS
-from verify.kernel.parser import Scope, instance
+from verify.kernel.parser import BUILT_IN, Scope, instance
 from verify.kernel.printer import show
 from verify.kernel.syntax import Grammar, tokens_of
 from verify.kernel.terms import (
@@ -34,6 +34,7 @@ from verify.kernel.terms import (
     make,
     num,
     substitute,
+    subterms,
     var,
 )  # fmt: skip
 
@@ -130,16 +131,21 @@ def statement_text(claim: Any, domains: Mapping[Any, Any] | None = None, given: 
             raise InputError(f"the relation was evaluated to {part} before it arrived", hint=hint)
     converter = _Converter({})
     body, conditions = converter.term(claim), [converter.term(part) for part in hypotheses]
+    for t in (t for part in (body, *conditions) for t in subterms(part) if t.op == "opaque" and t.value in BUILT_IN):
+        raise InputError(f"the undefined function {t.value} has the name of a built-in", hint="rename it")
     listed = {str(symbol): domain for symbol, domain in (domains or {}).items()}
-    ranges = [converter.domain(name, domain) for name, domain in listed.items()]
     free = {t.value for part in (body, *conditions) for t in part.free}
+    free |= {s.name for domain in listed.values() for s in getattr(domain, "free_symbols", ())}
+    known = [var(name) for name in (*free, *listed)]  # one may hide e or pi
+    ranges = [converter.domain(name, domain, known) for name, domain in listed.items()]
     for name in listed.keys() & converter.symbols.keys():
         _check_has_domain(converter.symbols[name], ranges[list(listed).index(name)])
-    free |= {s.name for domain in listed.values() for s in getattr(domain, "free_symbols", ())}
     assumed = [(name, _assumed_domain(converter.symbols[name])) for name in sorted(free - set(listed))]
+    for name in (name for name, domain in assumed if not domain and name in BUILT_IN):
+        raise InputError(f"the symbol {name} has no domain", hint="give it one in `domains`, or use sympy's constant")
     ranges = [f"{name} in {domain}" for name, domain in assumed if domain] + ranges
-    text = show(body) + (" for " + ", ".join(ranges) if ranges else "")
-    return text + (" if " + ", ".join(map(show, conditions)) if conditions else "")
+    text = show(body, known) + (" for " + ", ".join(ranges) if ranges else "")
+    return text + (" if " + ", ".join(show(part, known) for part in conditions) if conditions else "")
 
 
 def _check_has_domain(symbol: Any, domain: str) -> None:
@@ -286,11 +292,12 @@ class _Converter:
             raise InputError(f"the statement language has no counterpart of sympy's {e}")
         return make(name, *args)
 
-    def domain(self, name: str, domain: Any) -> str:
+    def domain(self, name: str, domain: Any, known: list[Term]) -> str:
         named = {sympy.S.Naturals: "1..oo", sympy.S.Naturals0: "0..oo", sympy.S.Integers: "-oo..oo"}
         if isinstance(domain, sympy.Interval):
             left, right = "(" if domain.left_open else "[", ")" if domain.right_open else "]"
-            return f"{name} in {left}{self.term(domain.start)}, {self.term(domain.end)}{right}"
+            lo, hi = (show(self.term(end), known) for end in (domain.start, domain.end))
+            return f"{name} in {left}{lo}, {hi}{right}"
         if isinstance(domain, sympy.Range | range) and domain.step == 1:
             return f"{name} in {self.term(domain.start)}..{self.term(domain.stop - 1)}"
         if isinstance(domain, str) or (isinstance(domain, sympy.Set) and domain in named):

@@ -73,7 +73,7 @@ def test_the_numbers_that_are_typed_and_those_that_are_formed_count(monkeypatch,
     ],
 )
 def test_a_statement_with_a_hidden_name_prints_as_it_is_read(text):
-    assert str(parse(text)) == text
+    assert str(parse_plainly(text)) == text
 
 
 def test_a_term_of_a_certificate_keeps_the_built_in_name():

@@ -4,6 +4,8 @@ import pytest
 
 from verify.kernel.errors import InputError
 from verify.kernel.parser import parse
+from verify.kernel.terms import E, num
+from verify.kernel.witness import confirm
 
 
 @pytest.mark.parametrize(
@@ -72,3 +74,14 @@ def test_only_a_cross_between_two_sizes_makes_a_matrix(typed, meant):
 )
 def test_their_neighbours_with_one_meaning_are_read(typed, meant):
     assert parse(typed).formula is parse(meant).formula
+
+
+def test_a_name_may_not_have_two_domains():
+    for text in ("(x >= 1 for x in [0, 1]) for x in [1, 2]", "(x > 0 for x in Z) for x in R"):
+        with pytest.raises(InputError, match="^line 1, column 1: x is given two domains; rename one$"):
+            parse(text)
+
+
+def test_a_witness_tells_the_constant_e_from_a_variable():
+    witness = confirm(parse("x < e for e in [0, 1], x in [0, 3]"), {"e": num(0), "x": E})
+    assert witness.texts == {"e": "0", "x": "e()"}
