@@ -118,16 +118,13 @@ def _as_tail(binder: Term, lo: Term, hole: Hole) -> None:
 
 
 def _majorants(body: Body) -> Iterator[Term]:
-    """From bounds on an unknown function or on a sine, and from the bodies that are known to converge."""
+    """From bounds on an unknown function, and from the bodies that are known to converge."""
     parts = [t for t in outermost(body.body, lambda t: t.op == "opaque") if body.varies(t)]
     envelopes = [e for fact in body.goal.facts if fact.op == "forall" for part in envelopes_in(fact) for e in part]
     above = {t: e.at(t).value for t in parts for e in envelopes if e.side and e.is_about(t)}
     if above:
         yield substitute(body.body, above)
         yield call("abs", substitute(body.body, above))
-    waves = [t for t in outermost(body.body, lambda t: t.op in ("sin", "cos")) if body.varies(t)]
-    if waves:
-        yield call("abs", substitute(body.body, dict.fromkeys(waves, ONE)))
     aligned = [body.body_of(t) for t in _known_ones(body) if body.is_aligned(t)]
     if aligned and is_opaque(body.body):
         yield reduce(Term.__add__, aligned)

@@ -10,8 +10,8 @@ from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import term_of
 from ...kernel.parser import parse
 from ...kernel.statements import Statement
-from ...kernel.terms import ONE, ZERO, Term, relation, substitute
-from ..binders.bodies import outermost
+from ...kernel.terms import ONE, ZERO, Term, relation, substitute, subterms
+from ..binders.bodies import has_binder, outermost
 from ..binders.occurrences import rate_in
 from ..holes import Hole
 from ..problem import AS_WRITTEN, MIXED, Option, Problem, move
@@ -33,7 +33,7 @@ def _is_long_call(t: Term) -> bool:
 @move(">=", order=AS_WRITTEN + 0.7)
 def peel(problem: Problem) -> Iterator[Option]:
     calls = outermost(problem.term, _is_long_call)
-    if len(calls) != 1:
+    if len(calls) != 1 or has_binder(problem.term) or any(t.op == "piecewise" for t in subterms(*problem.atoms)):
         return
     (outer,) = calls
     rate, is_linear = rate_in(problem, outer)

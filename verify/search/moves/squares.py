@@ -157,6 +157,8 @@ def _options(problem: Problem, least_cost: int) -> Iterator[Option]:
     degree = max(
         [degree, *(int(c.polynomial.total_degree()) for c in system.inequalities if not system.is_homogeneous)]
     )
+    # Several logarithms are seldom so independent that a polynomial identity in them can serve.
+    least_cost += 3 * (sum(atom.op == "log" and bool(atom.free) for atom in problem.atoms) > 2)
     one, multiplier = system.one, system.multiplier()
     levels = [(one, degree)]
     if not system.is_homogeneous and (system.inequalities or system.equations):
