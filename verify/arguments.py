@@ -22,7 +22,7 @@ def as_seconds(timeout: object) -> float:
 
 
 def as_count(name: str, value: object) -> int:
-    if not isinstance(value, Integral) or int(value) < 1:
+    if not (isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())) or int(value) < 1:
         raise InputError(f"{name} must be a positive integer, not {value!r}")
     return int(value)
 

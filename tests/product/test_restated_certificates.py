@@ -48,6 +48,8 @@ def stored(text, digested=None):
         ("1 == 1 for x in [0, 2] if h(1/x) > 0 and x > 0", False),
         ("1 == 1 for x in [1, 2], y in [0, h(1/x)]", True),
         ("1 == 1 for x in [0, 2], y in [0, h(1/x)] if x > 0", False),
+        ("sum(h(1/k), k, 1, 2) == 2", True),
+        ("sum(h(1/k), k, 1, 2) == 1 + h(1/x) for x in [0, 1]", False),
         ("sum(h(1/k), k, 0, 1) == 2 for k in 1..2", False),
     ],
 )

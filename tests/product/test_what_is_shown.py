@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy
 import pytest
 
 import verify
@@ -243,3 +244,25 @@ def test_no_result_passes_an_assert():
     for result in (verify.grid(false), verify.fuzz(false), verify.repair("1 > 0"), verify.bound(sup="1")):
         with pytest.raises(TypeError):
             bool(result)
+
+
+def test_an_exception_in_an_experiment_is_the_authors():
+    paper = Paper("toy")
+    paper.computation("(1)", lambda: str(1 / 0))
+    paper.simulation("(2)", lambda generator, n: {}["draws"], mean="<= 1", trials=10)
+    audit = audited(paper)
+    assert [result.status for result in audit.results.values()] == ["open", "open"]
+    assert audit["(1)"].reason.startswith("its function raised ZeroDivisionError: division by zero (")
+    assert audit["(2)"].reason.startswith("its function raised KeyError: 'draws' (")
+
+
+def test_a_computation_that_returns_comparisons_needs_them_all():
+    paper = Paper("toy")
+    paper.computation("(1)", lambda: numpy.arange(3) < 2)
+    paper.computation("(2)", lambda: numpy.arange(3) < 3)
+    assert [result.status for result in audited(paper).results.values()] == ["open", "evidence"]
+
+
+def test_a_whole_float_is_a_count_and_none_is_no_remark():
+    assert verify.grid("x >= 0 for x in [0, 1]", points=1e1).points == 10
+    assert Paper("toy").gap("(1)", "a note", survives=None).survives == ""

@@ -151,7 +151,7 @@ class Steps:
             return str(clauses._replace(hypotheses=", ".join(filter(None, (clauses.hypotheses, text)))))
 
         flaw = self._add(label, "erratum", form(printed), {**options, "using": (), "by": None})
-        flaw.survives = as_text(survives)
+        flaw.survives = as_text(survives or "")
         if repaired is None:
             return flaw
         repair = self._add(f"{flaw.label} repaired", "repair", form(repaired), {**options, "note": ""})

@@ -8,13 +8,14 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from ..kernel.errors import InputError
+from ..kernel.errors import InputError, Rejected
+from ..workers.local import with_place
 
 
 class Finding(NamedTuple):
@@ -37,7 +38,9 @@ class Simulation(NamedTuple):
         import numpy
 
         op, bound = self._claim()
-        samples = numpy.asarray(self.function(numpy.random.default_rng(self.seed), self.trials), dtype=float)
+        generator = numpy.random.default_rng(self.seed)
+        with _running_authors_code():
+            samples = numpy.asarray(self.function(generator, self.trials), dtype=float)
         if samples.shape != (self.trials,) or self.trials < 2 or not numpy.isfinite(samples).all():
             raise InputError(f"a simulation needs 2 trials or more, and a finite number for each of {self.trials}")
         if self.bounds is None:
@@ -74,16 +77,32 @@ class Computation(NamedTuple):
     function: Callable[[], str]
 
     def run(self) -> Finding:
-        try:
-            found = self.function()
-        except AssertionError as error:
-            return Finding(False, str(error) or "an assertion failed")
-        if str(found) == "False":  # of Python, numpy or sympy
+        with _running_authors_code():
+            try:
+                found: Any = self.function()
+            except AssertionError as error:
+                return Finding(False, str(error) or "an assertion failed")
+        is_truth_table = str(getattr(found, "dtype", "")) == "bool"
+        if str(found) == "False" or (is_truth_table and not found.all()):  # of Python, numpy or sympy
             return Finding(False, "it returned False")
         return Finding(True, "its assertions held" if found is None else str(found) or "its assertions held")
 
 
 Experiment = Simulation | Computation
+
+
+class ExperimentFailed(Exception):
+    """The author's function raised an exception, so the experiment found nothing."""
+
+
+@contextmanager
+def _running_authors_code() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Rejected, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise ExperimentFailed(f"its function raised {with_place(error)}") from None
 
 
 def identity(experiment: Experiment) -> str:

@@ -262,7 +262,7 @@ class Paper:
     ) -> Check:
         """A finding that is not a false formula, such as a missing argument. It sets no item's status."""
         check = self._add(label, "gap", None, {"note": note, "extra": True, "covers": covers})
-        check.repairs, check.survives = [self._own(repair) for repair in several(repairs)], as_text(survives)
+        check.repairs, check.survives = [self._own(repair) for repair in several(repairs)], as_text(survives or "")
         return check
 
     def _own(self, check: Check | str) -> Check:

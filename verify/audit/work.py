@@ -17,6 +17,7 @@ from ..kernel.statements import Statement
 from ..kernel.terms import Term
 from ..kernel.witness import Witness, confirm
 from ..workers.local import describe
+from .evidence import ExperimentFailed
 from .jobs import Job
 
 if TYPE_CHECKING:
@@ -61,7 +62,10 @@ def _kept(job: Job) -> Certificate | None:
 
 
 def _run_experiment(job: Job) -> Certificate:
-    finding = pickle.loads(job.experiment).run()
+    try:
+        finding = pickle.loads(job.experiment).run()
+    except ExperimentFailed as error:  # No search is recorded, so the next audit runs it again.
+        return replace(job.heading, recorded={"reason": str(error)})
     recorded = {"experiment": finding.text, "agrees": finding.agrees, "search": job.fingerprint}
     return replace(job.heading, recorded=recorded)
 

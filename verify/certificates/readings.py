@@ -56,13 +56,18 @@ def _is_zero(term: Term) -> bool:
 
 
 def _zeros_have_values(statement: Statement) -> bool:
-    """Whether each multiple of zero is evidently defined, given the domains and the hypotheses before it."""
+    """Whether each multiple of zero, or a sum around it, is evidently defined under the conditions before it."""
     domains, hypotheses, claim = statement
     places = [(end, domains[:i], hypotheses[:0]) for i, domain in enumerate(domains) for end in (domain.lo, domain.hi)]
     places += [(part, domains, hypotheses[:i]) for i, part in enumerate((*hypotheses, claim))]
     for part, known, given in places:
         bound = {t.args[1] for t in subterms(part) if t.op in BINDERS}
-        for zero in filter(_is_zero, subterms(part)):
-            if zero.free & bound or not is_evident(Goal.of(Statement(known, given, defined(zero)).formula)):
-                return False
+        doubtful = set[Term]()
+        for t in subterms(part):
+            if _is_zero(t) or not doubtful.isdisjoint(t.args):
+                is_tried = (_is_zero(t) or t.op in ("sum", "prod", "integral")) and not t.free & bound
+                if not (is_tried and is_evident(Goal.of(Statement(known, given, defined(t)).formula))):
+                    doubtful.add(t)
+        if part in doubtful:
+            return False
     return True

@@ -116,13 +116,15 @@ def _stopped_by(exit_code: int | None, order: _Order) -> Stopped:
 
 
 def describe(error: BaseException) -> str:
-    """An unexpected exception in one line, with the place that raised it."""
+    """An unexpected exception in one line."""
+    return "it ran out of memory" if isinstance(error, MemoryError) else f"internal error: {with_place(error)}"
+
+
+def with_place(error: BaseException) -> str:
     from traceback import extract_tb
 
-    if isinstance(error, MemoryError):
-        return "it ran out of memory"
     places = [f" ({os.path.basename(f.filename)}, line {f.lineno})" for f in extract_tb(error.__traceback__)]
-    return f"internal error: {type(error).__name__}: {error}{''.join(places[-1:])}"
+    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
 
 
 def _serve(pipe: Connection) -> None:
