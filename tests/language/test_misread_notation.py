@@ -37,6 +37,7 @@ def test_is_refused(text, words):
         ("cos(x) = 1 − Theta(x^2)", "1 - cos(x) >= c*x^2 and abs(cos(x) - 1) <= C*x^2"),
         ("log(x) = Omega(x)", "abs(log(x)) >= c*x"),
         ("x^2 <= x for sufficiently small x > 0", "x^2 <= x"),
+        ("x <= C (for some C)", "x <= C"),
         ("x ⩽ C for some absolute constant C > 0", "x <= C"),
     ],
 )

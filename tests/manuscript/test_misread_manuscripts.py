@@ -26,6 +26,9 @@ def read(tmp_path):
         (r"\newif\iflong\longtrue \iflong \def\c{1} \else \def\c{2} \fi \[ \c \le 1 \]", ["1 <= 1"]),
         (r"\newif\iflong \def\c{1} \iflong \ifx a b \else \fi \def\c{2} \fi \[ \c \le 1 \]", ["1 <= 1"]),
         (r"\iffalse \ifx a b \fi \[ 2 \le 0 \] \else \[ 0 \le 9 \] \fi", ["0 <= 9"]),
+        (r"\iffalse \[ 2 \le 0 \] \ifdefstring{\a}{b}{c}{d} \fi \[ 0 \le 9 \]", ["0 <= 9"]),
+        (r"\begin{align} a &\le b \\ \iffalse &\le c \\ \fi &\le d \end{align}", ["a <= b", "b <= d"]),
+        (r"\newif\iflong\longtrue \[ a \le \iflong b \else c \fi + 1 \]", ["a <= b + 1"]),
         (r"\def\c{1} \begin{proof} \def\c{5} \[ \c \le 7 \] \end{proof} \[ \c \le 3 \]", ["5 <= 7", "1 <= 3"]),
         (r"\def\c{1} Thus. {\def\c{5} \[ \c \le 7 \] } \[ \c \le 3 \]", ["5 <= 7", "1 <= 3"]),
         (r"\def\c{1} \begingroup \gdef\c{5} \endgroup \[ \c \le 3 \]", ["5 <= 3"]),
@@ -52,6 +55,7 @@ def test_is_read_as_it_prints(read, text, statements):
         (r"\begin{align} a &\le b && \text{if } x > 0 \\ &\le c && \text{if } x < 0 \end{align}", "different cond"),
         (r"\begin{align} a &\le b c \\ &\quad (d + 1) \le y \end{align}", "may or may not go on"),
         (r"\[ a \le b \quad \text{(assuming $x > 0$)} \]", "assuming"),
+        (r"\[ a \le \ifx\a\b b \else c \fi \]", "ifx is not read"),
         (r"\[ \mu_* := 1 \] So \[ \mu^* \le 1 \]", "both be read as mu_star"),
     ],
 )

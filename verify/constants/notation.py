@@ -136,6 +136,10 @@ class _Reader:
     def without_phrases(self, text: str) -> str:
         for kind, pattern in _PHRASES.items():
             while match := pattern.search(text):
+                before, after = text[: match.start()].rstrip(), text[match.end() :].lstrip()
+                if before.endswith("(") and after.startswith(")"):  # an aside, as in `(for some C)`
+                    text = f"{before[:-1]} {match[0]} {after[1:]}"
+                    continue
                 # What is left of `for some C > 1` would join the relation before it.
                 if _depths(text)[match.start()] or not (kind == "adverb" or _AFTER_A_PHRASE.match(text, match.end())):
                     hint = "put it outside all brackets, and any condition after `if`"

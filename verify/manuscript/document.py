@@ -352,7 +352,7 @@ class _Scanner:
             source.text[at : end.start()],
             None if self.is_tex else _TRAILING_NUMBER.match(source.text, end.end()),
         )
-        displays = self.displays_in(source, body, at, environment)
+        displays = self.displays_in(source, self.switches.followed_in(body) if self.is_tex else body, at, environment)
         if trailing and displays:
             displays[-1].number = trailing[1]
         if continues and self.document.blocks:

@@ -8,8 +8,7 @@ from .macros import MacroError
 
 _COMMAND = re.compile(r"\\([a-zA-Z@]+|.)", re.DOTALL)
 _SETTING = re.compile("(.+)(true|false)")
-# These start with "if" and have no \fi.
-_NOT_CONDITIONALS = ("iff", "ifthenelse", "iftoggle", "ifbool", "ifdef", "ifstrequal", "ifstrempty", "ifblank")
+_ARGUMENT = re.compile(r"\s*\{")
 
 
 class Switches:
@@ -23,9 +22,9 @@ class Switches:
         if name == "newif" and (switch := _COMMAND.search(text, at, at + 100)):
             self.values[switch[1]] = False
             return switch.end()
-        if _is_conditional(name):
+        if self._is_conditional(name, text, at):
             if not self.values.get(name, True):
-                name, at = _end_of_branch(text, at)
+                name, at = self._end_of_branch(text, at)
                 self.is_followed += [True] * (name == "else")
             else:
                 self.is_followed.append(name in self.values)
@@ -33,21 +32,38 @@ class Switches:
             self.values[f"if{setting[1]}"] = setting[2] == "true"
         elif name == "else" and self.is_followed[-1:] == [True]:
             self.is_followed.pop()
-            at = _end_of_branch(text, at)[1]
+            at = self._end_of_branch(text, at)[1]
         elif name == "fi":
             del self.is_followed[-1:]
         return at
 
+    def followed_in(self, text: str) -> str:
+        """With blanks for its known conditionals and for the branches that they do not take."""
+        outer, self.is_followed = self.is_followed, []
+        pieces, at = [], 0
+        try:
+            while match := _COMMAND.search(text, at):
+                is_known = match[1] in self.values or (match[1] in ("else", "fi") and self.is_followed[-1:] == [True])
+                end = self.after(match[1], text, match.end())
+                passed = text[match.start() : end]
+                pieces += [text[at : match.start()], re.sub(".", " ", passed) if is_known else passed]
+                at = end
+        except MacroError:  # The branch runs on past this text, which is then not read.
+            return text
+        finally:
+            self.is_followed = outer
+        return "".join(pieces) + text[at:]
 
-def _is_conditional(name: str) -> bool:
-    return name.startswith("if") and name not in _NOT_CONDITIONALS
+    def _is_conditional(self, name: str, text: str, at: int) -> bool:
+        """A macro such as `\\ifthenelse{...}` takes arguments, and has no `\\fi`."""
+        may_be_one = name.startswith("if") and name not in ("iff", "ifdef")
+        return name in self.values or (may_be_one and not _ARGUMENT.match(text, at))
 
-
-def _end_of_branch(text: str, at: int) -> tuple[str, int]:
-    """The `else` or `fi` that ends the branch, and the place after it."""
-    depth = 0
-    for match in _COMMAND.finditer(text, at):
-        if depth == 0 and match[1] in ("else", "fi"):
-            return match[1], match.end()
-        depth += _is_conditional(match[1]) - (match[1] == "fi")
-    raise MacroError(r"this conditional is never closed by \fi")
+    def _end_of_branch(self, text: str, at: int) -> tuple[str, int]:
+        """The `else` or `fi` that ends the branch, and the place after it."""
+        depth = 0
+        for match in _COMMAND.finditer(text, at):
+            if depth == 0 and match[1] in ("else", "fi"):
+                return match[1], match.end()
+            depth += self._is_conditional(match[1], text, match.end()) - (match[1] == "fi")
+        raise MacroError(r"this conditional is never closed by \fi")

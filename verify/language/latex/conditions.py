@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .expressions import BUILT_IN, Reader
-from .lexer import WIDE, Lexeme, Unreadable
+from .lexer import WIDE, Lexeme, Unreadable, walk
 from .pairing import levels, split
 from .text import Text
 
@@ -106,16 +106,17 @@ def separate(lexemes: list[Lexeme]) -> tuple[list[list[Lexeme]], list[Clause]]:
     for clause in clauses[end : end + 1]:
         if not clause.word and not _is_apart(clause):
             _check_shares_no_bounds(clauses[end - 1].lexemes, clause.lexemes)
-    return [claim.lexemes for claim in clauses[start:end]], _conditions(clauses[:start]) + _conditions(clauses[end:])
+    conditions = _conditions(clauses[:start], may_hold_claims=False) + _conditions(clauses[end:])
+    return [claim.lexemes for claim in clauses[start:end]], conditions
 
 
 def _is_apart(clause: Clause) -> bool:
     return clause.is_apart or clause.lexemes[0].gap == WIDE
 
 
-def _conditions(clauses: list[Clause]) -> list[Clause]:
+def _conditions(clauses: list[Clause], *, may_hold_claims: bool = True) -> list[Clause]:
     """Each with the word that governs it. A second claim must not pass for a condition of the first."""
-    found, word = [], ""
+    found, word, limited = [], "", set[str]()
     for clause, following in zip(clauses, [*clauses[1:], None], strict=False):
         first, is_range = clause.lexemes[0], _is_range(clause.lexemes)
         if clause.word in _CONDITIONS:
@@ -123,16 +124,37 @@ def _conditions(clauses: list[Clause]) -> list[Clause]:
         elif first.kind == "PROSE":
             raise Unreadable(first.at, first.text)
         elif not any(x.kind in ("IN", "DOTS") for x in clause.lexemes):
-            sides = split(clause.lexemes, "RELATION")[0]
-            bounds_a_name = any(_names(side) for side in sides) or _defined_by(clause._replace(word=word))
-            stands_alone = (
-                not word or clause.word == "then" or (word != "if" and _is_apart(clause) and not bounds_a_name)
-            )
+            is_premise = not may_hold_claims or (word, clause.word) == ("if", "and")
+            is_limit = is_premise or _defined_by(clause._replace(word=word)) or _is_a_limit(clause, limited)
+            stands_alone = not word or clause.word == "then" or not is_limit
             if (stands_alone and not is_range) or (following and following.word == (word or None)):
-                hint = r"write \text{and} or \text{if} before it, or state each claim alone"
+                hint = r"write \text{if} before a condition, or state each claim alone"
                 raise Unreadable(first.at, "this can be a second claim or a condition", hint)
         found.append(clause._replace(word=word))
+        limited |= _variables(clause.lexemes)
     return found
+
+
+def _is_a_limit(clause: Clause, limited: set[str]) -> bool:
+    """Whether it has the look of `y \\ge 2x`, `|x| < 1` or `a + b = 1`, and not of `\\sin x \\le x` or `e^x \\ge 1`.
+
+    `limited` has the variables of the conditions before it.
+    """
+    sides = split(clause.lexemes, "RELATION")[0]
+    names, count = _variables(clause.lexemes), sum(len(_variables(side)) for side in sides)
+    if count > len(names):
+        return False
+    if any(_names([x for x in side if x.text != "abs"]) and not _is_constant(side) for side in sides):
+        return True
+    lexemes = (x for row in walk(clause.lexemes) for x in row)
+    has_function = any(x.kind in ("FUNCTION", "BIG", "INTEGRAL") or x.text == "e" for x in lexemes)
+    return not (has_function or _is_apart(clause)) and (count > 1 or names.isdisjoint(limited))
+
+
+def _variables(lexemes: list[Lexeme]) -> set[str]:
+    """Without those in subscripts."""
+    inner = (_variables(part) for x in lexemes if x.kind != "NAME" for part in x.parts)
+    return {x.text for x in lexemes if x.kind == "NAME"}.union(*inner) - {"e", "pi"}
 
 
 def _defined_by(clause: Clause) -> list[Lexeme]:
