@@ -12,6 +12,7 @@ from ...kernel.terms import OO, RELATIONS, TRUE, ZERO, Term, is_infinite, substi
 from ..binders import sampling  # noqa: F401 (enters the samplers)
 from ..binders.bodies import Body, binders_in, has_binder, is_opaque
 from ..binders.closed_forms import Proposer, evaluate, evaluate_some
+from ..binders.majorants import size_of_alternating
 from ..binders.occurrences import open_binders
 from ..binders.rewriting import NeedsCase, Rewriting, or_in_cases
 from ..binders.symbolic import ask_sympy
@@ -72,7 +73,10 @@ def remainder(problem: Problem) -> Iterator[Option]:
         if value is not None and value is not whole:
             before, after = (problem.algebra.normal(substitute(problem.term, {binder: t})) for t in (ZERO, value))
             if len(after) < len(before):
-                yield Option(f"{value} less a tail", partial(_as_remainder, binder), -2)
+                # The tail of an alternating series with no factorial may converge only just.
+                has_factorial = any(t.op in ("factorial", "gamma") for t in subterms(binder))
+                is_slow = not has_factorial and size_of_alternating(body) is not None
+                yield Option(f"{value} less a tail", partial(_as_remainder, binder), 3 if is_slow else -2)
 
 
 def _as_remainder(binder: Term, hole: Hole) -> None:

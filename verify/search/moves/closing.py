@@ -17,7 +17,6 @@ from ..problem import AS_WRITTEN, CLOSING, INEQUALITIES, Option, Problem, move
 from .contacts import inner_contacts
 
 LEAVES = {0: 24, 1: 150, 2: 1_500, 4: 30_000}  # by cost
-LEAVES_PER_WORK = 8
 CORNER_COST = 3  # where the margin tends to 0, only exact arithmetic at the ends can close a box
 
 
@@ -79,7 +78,6 @@ def bisect(problem: Problem, leaves: int, hole: Hole) -> None:
     proof = prove_on_box(hole.goal, problem.search.budget, max_leaves=leaves)
     problem.search.budget.check()
     if proof is None:
-        problem.search.work += leaves * problem.term.size // LEAVES_PER_WORK
         raise Rejected("bisection did not finish")
     hole.fill(proof)
 

@@ -80,8 +80,7 @@ def subtract_a_hypothesis(problem: Problem) -> Iterator[Option]:
     """Subtracts the multiple of a hypothesis that removes an atom, or the leading power of one."""
     algebra, found = problem.algebra, {}
     for fact, p in _usable(problem) if problem.poly else ():
-        is_idle = fact.op != "==" and (problem.op == "==" or (len(p) < 2 and algebra.sign(p) == POSITIVE))
-        if _is_bound(fact) or is_idle or fact not in problem.hypotheses:
+        if _is_bound(fact) or fact not in problem.hypotheses or (problem.op == "==" and fact.op != "=="):
             continue
         weights = [polys.constant(problem.poly[m] / c) for m, c in p.items() if m and m in problem.poly]
         for atom in (atom for atom in polys.atoms_of(p) if atom.free or atom.op == "opaque"):

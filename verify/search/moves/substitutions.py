@@ -13,7 +13,7 @@ from ...kernel.algebra.facts import NEGATIVE, POSITIVE
 from ...kernel.algebra.polys import product_term, term_of
 from ...kernel.errors import Rejected
 from ...kernel.evident import is_evident
-from ...kernel.terms import INT, ZERO, Term, fresh, holds, num, relation, substitute, subterms, var
+from ...kernel.terms import INT, ZERO, Term, fresh, holds, relation, substitute, subterms, var
 from ..holes import Hole
 from ..lines import without_faces_where_zero
 from ..problem import GENERAL, INEQUALITIES, MIXED, SPECIFIC, Option, Problem, move
@@ -81,7 +81,6 @@ def symmetry(problem: Problem) -> Iterator[Option]:
         if weights is None:
             continue
         cost = 0 if any(x.sort == INT for x in weights) else -1
-        cost = cost if _keeps_hypotheses(problem, weights, is_scaling) else 2
         if not is_scaling:
             yield Option("translate", partial(_translate, weights), cost)
             continue
@@ -94,13 +93,6 @@ def symmetry(problem: Problem) -> Iterator[Option]:
             partial(_scale, problem, weights, unit),
             1 if problem.samples.strict_sign(unit) == MIXED else cost,
         )
-
-
-def _keeps_hypotheses(problem: Problem, weights: Weights, is_scaling: bool) -> bool:
-    """Whether the transcendental ones share the symmetry. If not, it only moves the difficulty into them."""
-    hard = [fact for fact in problem.hypotheses if difficulty([fact])[0]]
-    images = ({x: x * num(k) ** w if is_scaling else x + k * w for x, w in weights.items()} for k in (3, fmpq(1, 3)))
-    return all(problem.samples.allows(substitute(fact, image)) for image in images for fact in hard)
 
 
 def _replaced(hole: Hole, x: Term, value: Term, inverse: Term, u: Term) -> Hole:
