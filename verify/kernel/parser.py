@@ -144,10 +144,10 @@ class _Reader:
         self.check_no_capture(node, variables, outer)
         scope = {**outer, **variables}
         for definition in definitions:
-            self.check_can_be_bound(definition)
+            self.check_can_be_bound(definition, is_expanded=True)
             if definition.value in variables:
                 raise self.fail(definition, f"{definition.value} has both a domain and a definition")
-        self.define((*definitions, *_identity(domain_nodes, definitions, scope)), scope)
+        self.define((*definitions, *_identity(domain_nodes, definitions, scope, self.is_wary)), scope)
         domains, later = [], set(variables.values())
         for domain in domain_nodes:
             lo, hi = self.ends(domain, scope)
@@ -183,10 +183,10 @@ class _Reader:
             if is_touching and (kin or (self.read(last, scope).sort == INT and self.read(right, scope) is not ZERO)):
                 raise self.fail(claim, "'!=' can be read in two ways", "write n != 1, or n! == 1")
 
-    def check_can_be_bound(self, node: Node) -> None:
+    def check_can_be_bound(self, node: Node, *, is_expanded: bool = False) -> None:
         """`R` needs oo. And since `ℓ` is the name `l`, and `pᵢ` is `pi`, the one would hide the other unseen."""
         name, typed = node.value, spelling_at(self.text, node.at)
-        if name == "oo":
+        if name == "oo" and (self.is_wary or not is_expanded):
             raise self.fail(node, f"{typed} cannot be bound: the name is taken")
         first = self.bound.setdefault(name, typed)
         others = self.grammar.spellings.get(name, set()) if name in _CONSTANTS or name in _CALLS else {first}
@@ -238,7 +238,7 @@ class _Reader:
     def definition(self, node: Node, scope: Scope) -> Definition:
         body, names = node.parts[0], [name.value for name in node.parts[1:]]
         for parameter in node.parts[1:]:
-            self.check_can_be_bound(parameter)
+            self.check_can_be_bound(parameter, is_expanded=True)
         if len(set(names)) < len(names):
             raise self.fail(node, f"{node.value} repeats a parameter")
         if body.kind == "name" and body.value == "unknown" and "unknown" not in (*scope, *names):
@@ -320,7 +320,7 @@ class _Reader:
         if meaning is not None:
             return self.expand(node, meaning, [])
         typed = spelling_at(self.text, node.at)
-        if SPELLINGS.get(name, name) in _CONSTANTS and not has_script(typed, "sub"):
+        if SPELLINGS.get(name, name) in _CONSTANTS and not (self.is_wary and has_script(typed, "sub")):
             return _CONSTANTS[SPELLINGS.get(name, name)]
         hint = f"add `for {typed} in [a, b]`, or `for {typed} in a..b` for integers"
         if SPELLINGS.get(name, name) in (*FUNCTIONS, *ABBREVIATIONS):
@@ -353,7 +353,7 @@ class _Reader:
         if isinstance(meaning, Term) and not self.calls_are_built_in and not is_constant:
             raise self.fail(node, f"{node.value} is a variable here, not a function", f"write {node.value}*(...)")
         if isinstance(meaning, Definition):
-            if self.text[node.at] in "‖⟨[":
+            if self.is_wary and self.text[node.at] in "‖⟨[":
                 raise self.fail(node, f"this bracket stands for the built-in {name}", "rename the definition")
             return self.expand(node, meaning, [self.value(part, scope) for part in node.parts])
         if name in _CONSTANTS:
@@ -436,10 +436,11 @@ class _Reader:
         return reduce(lambda rest, case: make("piecewise", *case, rest), reversed(cases), self.number(parts[-1], scope))
 
 
-def _identity(domains: Iterable[Node], definitions: Iterable[Node], scope: Scope) -> list[Node]:
+def _identity(domains: Iterable[Node], definitions: Iterable[Node], scope: Scope, is_wary: bool) -> list[Node]:
     """The definition of `I`, where that name and `eye` are free and all the arrays have one size."""
     sizes = {_unplaced(size): size for domain in domains if domain.value in ARRAYS for size in domain.parts[:2]}
-    if len(sizes) != 1 or not {"I", "eye"}.isdisjoint((*scope, *(node.value for node in definitions))):
+    taken = {*scope, *(node.value for node in definitions)}
+    if len(sizes) != 1 or "I" in taken or (is_wary and "eye" in taken):
         return []
     return [Node("definition", size.at, (Node("call", size.at, (size,), "eye"),), "I") for size in sizes.values()]
 

@@ -208,7 +208,7 @@ class Grammar:
         if self.tokens[index].text != "x":
             return self.tokens[index].text == "×"
         before, after = self.tokens[index - 1].kind, self.tokens[index + 1].kind
-        return before in ("name", "number", "raised", ")") and after not in ("+", "-")
+        return before in ("name", "number", "raised", ")") and not (self.is_wary and after in ("+", "-"))
 
     def bracket_holds_comma(self) -> bool:
         """Tells the interval `(a, b]` from the range `(a + 1)..b`."""

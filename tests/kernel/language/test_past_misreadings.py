@@ -3,7 +3,7 @@
 import pytest
 
 from verify.kernel.errors import InputError
-from verify.kernel.parser import parse
+from verify.kernel.parser import parse, parse_plainly
 from verify.kernel.terms import E, num
 from verify.kernel.witness import confirm
 
@@ -85,3 +85,25 @@ def test_a_name_may_not_have_two_domains():
 def test_a_witness_tells_the_constant_e_from_a_variable():
     witness = confirm(parse("x < e for e in [0, 1], x in [0, 3]"), {"e": num(0), "x": E})
     assert witness.texts == {"e": "0", "x": "e()"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "meant"),
+    [
+        ("‖v‖ >= 0 for v in R^2 where norm(u: vector) = 1", "1 >= 0 for v in R^2"),
+        ("1 <= oo where oo = 3", "1 <= 3"),
+        ("f(1) == 1 where f(oo) = oo", "1 == 1"),
+        ("pᵢ > 3", "pi > 3"),
+        ("sum(l, ℓ, 1, 3) == 6 for l in [0, 1]", "sum(l, l, 1, 3) == 6 for l in [0, 1]"),
+        ("I == I for v in R^2 where eye(n) = n", "2 == 2 for v in R^2"),
+        ("cols(A) == 3 for x in 1..3, A in R^(2x + 3)", "cols(A) == 3 for x in 1..3, A in R^(2, +3)"),
+    ],
+)
+def test_a_stored_text_keeps_its_plain_reading(stored, meant):
+    assert parse_plainly(stored).formula is parse(meant).formula
+
+
+@pytest.mark.parametrize("text", ["oo <= 1 for oo in [0, 1]", "sum(1, oo, 1, 2) == 2"])
+def test_no_reading_has_a_variable_named_oo(text):
+    with pytest.raises(InputError, match="cannot be bound"):
+        parse_plainly(text)
