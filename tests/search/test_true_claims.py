@@ -19,7 +19,7 @@ from verify.search.attempt import Attempt
 from verify.search.samples import Samples
 
 HERE = Path(__file__).parent
-STILL_OPEN = {"pinsker-fourth-order", "pinsker-ordentlich-weinberger", "boppana-union-closed", "discount-weights"}
+STILL_OPEN = {"pinsker-fourth-order", "boppana-union-closed"}
 ROWS = {
     row["id"]: row["statement"]
     for name in ("claims", "bandit-convex", "gp-sphere", "traps", "held-out")
