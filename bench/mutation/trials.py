@@ -56,6 +56,9 @@ class Judge:
         if not failed:
             return None
         name = order[passed]
+        if self._is_cut_short(name) and not all(self._run(mutant, [name])[1] for _ in range(2)):
+            harmless.add(self._version(name))  # it failed only because of where it was interrupted
+            return self.killer(mutant, likely, harmless)
         if name not in self.controlled and self._run(None, [name])[1]:
             del self.tests[name]
             return self.killer(mutant, likely, harmless)
@@ -72,6 +75,9 @@ class Judge:
                 promise[name] += 300 / len(self.reaching[file, line])
         names = {*promise, likely} & self.tests.keys()
         return sorted(names, key=lambda name: (name != likely, self.traces[name].seconds / promise.get(name, 1), name))
+
+    def _is_cut_short(self, name: str) -> bool:
+        return self.traces[name].seconds > SLOW * 0.8
 
     def _version(self, name: str) -> tuple[str, str]:
         return name, self.tests[name].version
@@ -105,7 +111,7 @@ class Judge:
                 break
             test, seconds = self.tests[name], self.traces[name].seconds
             signal.setitimer(signal.ITIMER_PROF, 1 + 4 * seconds)  # ends the process
-            if not (passes_for(test, SLOW / 2) if seconds > SLOW * 0.8 else test.passes()):
+            if not (passes_for(test, SLOW / 2) if self._is_cut_short(name) else test.passes()):
                 return
             os.write(pipe, b".")
         os.write(pipe, b"$")

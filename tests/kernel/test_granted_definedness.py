@@ -9,6 +9,7 @@ from verify.kernel.gaps import gap_in
 from verify.kernel.goals import EVIDENT, Goal
 from verify.kernel.parser import parse
 from verify.kernel.replay import check
+from verify.kernel.terms import relation, var
 
 SLOPE_OF_SI = "diff(integral(sin(t)/t, t, 0, x), x, 0)"  # it is 1, and its formula is sin(0)/0
 P = "polygamma(1, x)"
@@ -103,3 +104,8 @@ def test_a_formula_that_is_too_large_is_not_taken_for_none(monkeypatch):
     monkeypatch.setattr(gaps, "value_of_diff", too_large)
     formula = parse("diff(x, x, 0) > 0").formula
     assert gap_in(formula, is_assumed=True) is formula.args[0]
+
+
+def test_a_goal_about_a_claim_has_the_variables_of_the_claim_and_the_facts():
+    x, y, z = map(var, "xyz")
+    assert Goal.about(relation(z, ">", x), relation(y, ">", x)).variables == (x, y, z)

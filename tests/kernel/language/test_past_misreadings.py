@@ -4,6 +4,7 @@ import pytest
 
 from verify.kernel.errors import InputError
 from verify.kernel.parser import parse, parse_plainly
+from verify.kernel.syntax import Grammar
 from verify.kernel.terms import E, num
 from verify.kernel.witness import confirm
 
@@ -107,3 +108,8 @@ def test_a_stored_text_keeps_its_plain_reading(stored, meant):
 def test_no_reading_has_a_variable_named_oo(text):
     with pytest.raises(InputError, match="cannot be bound"):
         parse_plainly(text)
+
+
+def test_the_grammar_alone_refuses_a_raised_letter():
+    with pytest.raises(InputError, match="raised letter"):
+        Grammar("2ⁿ")
