@@ -359,6 +359,8 @@ class Reference:
 
     def diff(self, body: Callable[[Any], Any], at: Any) -> Any:
         h = Fraction(1, 2 ** (self.mp.prec // 4))
+        if 0 < abs(self.inexact(at)) < self.mp.sqrt(self.inexact(h)):  # a step would cross 0, where a domain may end
+            raise Unsure
         below, here, above = (self.inexact(body(self.operation(ast.Add, at, step))) for step in (-h, 0 * h, h))
         left, right = (here - below) / self.inexact(h), (above - here) / self.inexact(h)
         if abs(left - right) > self.mp.sqrt(self.inexact(h)) * max(1, abs(left)) or abs(here) > 1e9:
