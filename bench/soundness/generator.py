@@ -203,4 +203,6 @@ class Generator:
         relation, kind = f"{left} {op} {right}", random.random()
         if kind < 0.06:
             return f"{relation} {random.choice(('and', 'or', 'or'))} {self.relation(1)}"
-        return f"{relation} {op} {right} {'-+'['<' in op]} {self.term(0)}" if kind < 0.09 and op != "!=" else relation
+        if kind < 0.09 and op != "!=" and not any(r.kind == MATRICES for r in self.ranges):
+            return f"{relation} {op} {right} {'+' if '<' in op else '-'} {self.term(0)}"
+        return relation
