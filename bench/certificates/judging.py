@@ -59,7 +59,8 @@ def _asymptotic_trials(certificate: Certificate) -> Trials:
     k = fresh(var("k", INT), [*statement.variables, *constants])
     claim, scope = claim_of(statement), scope_of([*statement.variables, *constants, k])
     if certificate.verdict == "refuted":
-        if any(t.op == "num" and t.value.height_bits() > 40 for t in subterms(statement.formula)):
+        terms = [statement.formula, *(parse_term(text, scope) for text in fields.get("sequence", {}).values())]
+        if any(t.op == "num" and t.value.height_bits() > 40 for term in terms for t in subterms(term)):
             raise Unsure  # log(k)^1e-30 passes a constant later than any index that can be written
         for size in (Fraction(1, 2), Fraction(3)):
             given = {**dict.fromkeys(map(name_of, constants), size), name_of(k): Fraction(10**400)}

@@ -322,6 +322,8 @@ class Reference:
                 return self.mp.fsum(terms)
         # Levin's transform is trusted on terms that alternate, or that fall like a power of k beyond the first.
         near, middle, far = (abs(self.inexact(body(Fraction(2**j)))) for j in (10, 11, 12))
+        if 1e100 < far < middle**1.99:  # huge, but slowing, as (c*k)^(-k) is for a small c
+            raise Unsure
         require(not (far > 0.01 and far >= middle))
         is_power = abs(near * far - middle**2) < middle**2 / 100 and far < 0.45 * middle
         if not is_power and terms[-1] * terms[-2] >= 0:
