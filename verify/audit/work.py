@@ -36,9 +36,9 @@ def work(job: Job) -> Done:
         kept = _kept(job)
         if job.experiment:
             return Done(kept or _run_experiment(job), kept is not None)
-        statement = parse(job.heading.statement)
         if kept is not None and kept.recorded.get("axes") == _axes_text(job):
             return Done(kept, was_kept=True)
+        statement = parse(job.heading.statement)
         return _with_evidence(job, statement, kept or search(job, statement))
     except (InputError, Rejected) as error:
         return Done(job.heading, error=str(error))

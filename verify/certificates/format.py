@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 from ..kernel.errors import Rejected, require
@@ -121,8 +122,11 @@ def _check_parts(parts: Json, kinds: Mapping[str, type], needed: str, name: str)
 
 
 def _nests_within(value: object, depth: int) -> bool:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth >= 0 and all(_nests_within(part, depth - 1) for part in inner)
+    level = [value]
+    for _ in range(depth + 1):
+        nests = (part.values() if type(part) is dict else part for part in level if type(part) in (dict, list))
+        level = list(chain.from_iterable(nests))
+    return not level
 
 
 def _is_texts(value: object) -> bool:

@@ -110,14 +110,15 @@ def _read(value: Any, annotation: str, scope: Scope, name: str) -> Any:
 
 def read_term(text: str, scope: Scope, name: str) -> Term:
     try:
-        return _parsed(text, tuple(scope.items()))
+        named = (entry for entry in scope.items() if entry[0] in text or not text.isascii())
+        return _parsed(text, tuple(named))
     except InputError as error:
         raise Rejected(f"{name} cannot be read: {error}") from None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1 << 12)
 def _parsed(text: str, scope: tuple[tuple[str, Term | Definition], ...]) -> Term:
-    """A derivation names the same large terms at many of its steps."""
+    """A derivation names the same large terms at many of its steps, whose scopes differ in other names."""
     return parse_term(text, dict(scope), calls_are_built_in=True)
 
 

@@ -15,6 +15,7 @@ from ..kernel.errors import InputError
 from ..report.files import report_path, write_report
 from ..report.terminal import printable
 from ..workers import Workers
+from ..workers.local import collect_rarely
 from .options import add_json, add_out, add_workers
 from .progress import Progress
 from .rows import print_json
@@ -42,6 +43,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    collect_rarely()
     audits = [_audit(paper, options) for paper in _papers(options)]
     for audit in audits:
         _print(audit, options)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
@@ -34,6 +35,7 @@ _TOKEN = re.compile(
     r"|(?P<symbol>\*\*|\.\.\.?|[<>=!]=|.)",
     re.DOTALL,
 )
+_WORD = re.compile(re.sub(r"\?P<\w+>", "?:", _TOKEN.pattern), re.DOTALL)  # the same, with no groups to fill
 
 
 class Token(NamedTuple):
@@ -56,17 +58,22 @@ def error_at(text: str, at: int, message: str, hint: str = "") -> InputError:
 def tokens_of(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"a statement may have {MAX_LENGTH} characters, and this one has {len(text)}")
-    tokens = []
-    for match in _TOKEN.finditer(text):
-        kind, word = str(match.lastgroup), match.group()
-        if kind == "symbol":
-            kind = _SYMBOLS.get(word, word)
-        elif kind == "name":
-            word = "oo" if word == "∞" else word if word.isascii() else unicodedata.normalize("NFKC", word)
-            kind = word if word in KEYWORDS else kind
+    tokens, at = [], 0
+    for word in _WORD.findall(text):
+        kind, normal = _classified(word)
         if kind != "space":
-            tokens.append(Token(kind, word, match.start()))
-    return [*tokens, Token("end", "", len(text))]
+            tokens.append(tuple.__new__(Token, (kind, normal, at)))  # a third of the time of Token(...)
+        at += len(word)
+    return [*tokens, Token("end", "", at)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _classified(word: str) -> tuple[str, str]:
+    kind = str(next(_TOKEN.finditer(word)).lastgroup)
+    if kind == "name":
+        word = "oo" if word == "∞" else unicodedata.normalize("NFKC", word)
+        return word if word in KEYWORDS else kind, word
+    return _SYMBOLS.get(word, word) if kind == "symbol" else kind, word
 
 
 def spelling_at(text: str, at: int) -> str:

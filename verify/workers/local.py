@@ -127,12 +127,17 @@ def with_place(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
 
 
+def collect_rarely() -> None:
+    """For a process of our own. This saves a fifth of a replay: terms are many, and form no cycles."""
+    gc.set_threshold(1_000_000)
+
+
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then kills its workers.
     # Standard output belongs to the answers, and FLINT prints there as it aborts.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    gc.set_threshold(100_000)  # This saves a tenth of a replay: terms are many, and form no cycles.
+    collect_rarely()
     gc.freeze()  # Collections then skip what was inherited, and leave its pages shared.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):

@@ -217,7 +217,7 @@ def _whole_part(atom: Term, e: Exponent) -> int:
     return 0
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 12)
 def algebra_of(facts: tuple[Term, ...]) -> Algebra:
     """Each fact is read in the light of those before it."""
     if not facts:
