@@ -122,7 +122,7 @@ def _check_parts(parts: Json, kinds: Mapping[str, type], needed: str, name: str)
 
 
 def _nests_within(value: object, depth: int) -> bool:
-    level = [value]
+    level: list[Any] = [value]
     for _ in range(depth + 1):
         nests = (part.values() if type(part) is dict else part for part in level if type(part) in (dict, list))
         level = list(chain.from_iterable(nests))
