@@ -27,7 +27,8 @@ class ClusterPool:
             raise InputError("--scheduler needs Dask", hint="install this package with its extra [cluster]") from None
         dask: Any = distributed
         self.address = address
-        logging.getLogger("distributed.client").disabled = True  # It logs tracebacks of what is reported here.
+        for name in ("distributed", "distributed.client"):  # They log tracebacks of what is reported here.
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             dask.comm.resolve_address(address)
             self._client = dask.Client(address, timeout=_PATIENCE, set_as_default=False)
