@@ -156,6 +156,15 @@ def test_ctrl_c_stops_a_busy_audit_and_its_workers(tmp_path):
         assert not any(worker.is_running() for worker in workers)
 
 
+def test_ctrl_c_is_not_lost_in_a_destructor(tmp_path):
+    (tmp_path / "audit.py").write_text(
+        "import signal, time, weakref\n"
+        "weakref.finalize(set(), signal.raise_signal, signal.SIGINT)\n"
+        "time.sleep(20)"
+    )
+    assert finished("audit", "audit.py", cwd=tmp_path) == (130, "verify: interrupted\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "statuses", "words"),
     [

@@ -13,6 +13,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from .interrupts import resending_lost_interrupts
 from .status import Status
 
 COMMANDS = {
@@ -41,7 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        return _run(words)
+        with resending_lost_interrupts():
+            return _run(words)
     except KeyboardInterrupt:
         print("verify: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
