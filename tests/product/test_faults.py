@@ -158,9 +158,7 @@ def test_ctrl_c_stops_a_busy_audit_and_its_workers(tmp_path):
 
 def test_ctrl_c_is_not_lost_in_a_destructor(tmp_path):
     (tmp_path / "audit.py").write_text(
-        "import signal, time, weakref\n"
-        "weakref.finalize(set(), signal.raise_signal, signal.SIGINT)\n"
-        "time.sleep(20)"
+        "import signal, time, weakref\nweakref.finalize(set(), signal.raise_signal, signal.SIGINT)\ntime.sleep(20)"
     )
     assert finished("audit", "audit.py", cwd=tmp_path) == (130, "verify: interrupted\n")
 

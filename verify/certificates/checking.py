@@ -81,7 +81,8 @@ def _check_verdict(certificate: Certificate, proofs: list[Proof]) -> Certificate
     require(certificate.digest == digest_of(statement.formula), "its digest is not that of its statement")
     listed = {entry["digest"] for entry in certificate.cites}
     for formula in cited:
-        require(digest_of(formula) in listed, f"its proof cites a statement that it does not list: {formula}")
+        if digest_of(formula) not in listed:
+            raise Rejected(f"its proof cites a statement that it does not list: {formula}")
     require(len(listed) == len(cited), "it lists a citation that its proof does not make")
     return certificate
 

@@ -87,6 +87,7 @@ def scope_of(terms: Iterable[Term]) -> dict[str, Term | Definition]:
     return {t.value: t if t.op == "var" else _opaque(t.value, len(t.args)) for t in terms}
 
 
+@lru_cache(maxsize=1 << 13)
 def instance(parameters: str, text: str, *args: Term) -> Term:
     """The formula `text` with `args` put for its space-separated parameters."""
     return _template(parameters, text).filled(args)

@@ -128,8 +128,8 @@ def with_place(error: BaseException) -> str:
 
 
 def collect_rarely() -> None:
-    """For a process of our own. This saves a fifth of a replay: terms are many, and form no cycles."""
-    gc.set_threshold(1_000_000)
+    """For a process of our own. Terms are many and live long, so each is visited once while young, and then seldom."""
+    gc.set_threshold(5_000, 400)
 
 
 def _serve(pipe: Connection) -> None:

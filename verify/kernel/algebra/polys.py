@@ -81,8 +81,8 @@ def is_integer(p: Poly) -> bool:
     return all(c.q == 1 and is_integer_monomial(m) for m, c in p.items())
 
 
-def key_of(p: Poly) -> frozenset[tuple[Monomial, str]]:
-    return frozenset([(m, str(c)) for m, c in p.items()])
+def key_of(p: Poly) -> frozenset[tuple[Monomial, int, int]]:
+    return frozenset([(m, int(c.p), int(c.q)) for m, c in p.items()])
 
 
 def _compare(a: Term, b: Term) -> int:
